@@ -1,0 +1,175 @@
+//! Questions about a tree, answered without unfolding it.
+
+use rustc_hash::FxHashMap;
+
+use super::builder::TileBuilder;
+use super::census::Census;
+use super::raster::Raster;
+use super::tile;
+use super::tiles::Tiles;
+use super::tree::{EMPTY, LEAF_LEVEL, NodeId, Root, Store, Tree, quadrant_of};
+use crate::error::{Error, Result};
+use crate::geometry::{Lattice, Point, Rect};
+
+/// A node in its place: `square` counts squares of the node's own size.
+#[derive(Clone, Copy)]
+struct Placed {
+    id: NodeId,
+    level: u32,
+    square: Point,
+}
+
+/// The children of each branch from the root down, and the quadrant taken there.
+type Path = Vec<([NodeId; 4], usize)>;
+
+impl Store {
+    /// The quadrants of `id` that are not blank, given the square of its north-west one.
+    fn quadrants(&self, id: NodeId, level: u32, first: Point) -> impl Iterator<Item = Placed> {
+        let place = move |(quadrant, id): (i64, NodeId)| Placed {
+            id,
+            level: level - 1,
+            square: Point::new(first.x + quadrant % 2, first.y + quadrant / 2),
+        };
+        (0..).zip(self.children(id)).map(place).filter(|node| node.id != EMPTY)
+    }
+
+    fn of_root(&self, root: Root) -> impl Iterator<Item = Placed> {
+        self.quadrants(root.id, root.level, Point::new(-1, -1))
+    }
+
+    fn below(&self, node: Placed) -> impl Iterator<Item = Placed> {
+        self.quadrants(node.id, node.level, Point::new(node.square.x * 2, node.square.y * 2))
+    }
+
+    /// Combines a value for each leaf into one for each branch, visiting each distinct node once.
+    fn summarise<T: Copy>(&self, id: NodeId, level: u32, summary: &mut Summary<T>) -> T {
+        if let Some(&known) = summary.known.get(&(id, level)) {
+            return known;
+        }
+        let value = if level == LEAF_LEVEL {
+            (summary.of_leaf)(self.tile(id))
+        } else {
+            self.quadrants(id, level, Point::default()).fold(summary.nothing, |sum, child| {
+                let value = self.summarise(child.id, child.level, summary);
+                (summary.add)(sum, value, child)
+            })
+        };
+        summary.known.insert((id, level), value);
+        value
+    }
+
+    /// The census of a root of level 64 or less.
+    fn census(&self, root: Root) -> Census {
+        let add = |sum: Census, part: Census, node: Placed| {
+            sum.plus(part.moved(Point::new(node.square.x << node.level, node.square.y << node.level)))
+        };
+        let mut summary =
+            Summary { known: FxHashMap::default(), nothing: Census::default(), of_leaf: Census::of_tile, add };
+        self.of_root(root)
+            .fold(Census::default(), |sum, node| add(sum, self.summarise(node.id, node.level, &mut summary), node))
+    }
+
+    /// Fails unless every cell under a trimmed root is on the plane.
+    pub fn check_on_plane(&self, root: Root) -> Result<()> {
+        // A root of level 64 is a little larger than the plane, so the squares along its rim must be blank.
+        let inside = Rect::PLANE.grown(-1);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending: Vec<_> = if root.level == 64 { self.of_root(root).collect() } else { Vec::new() };
+        while let Some(node) = pending.pop() {
+            let cells = Lattice { shift: node.level }.cells_of(node.square);
+            let sides =
+                [cells.min.x, cells.max.x, cells.min.y, cells.max.y].map(|at| !inside.contains(Point::new(at, 0)));
+            if sides.contains(&true) && node.level <= 11 {
+                return Err(Error::edge_of_plane());
+            }
+            if sides.contains(&true) && seen.insert((node.id, node.level, sides)) {
+                pending.extend(self.below(node));
+            }
+        }
+        if root.level > 64 { Err(Error::edge_of_plane()) } else { Ok(()) }
+    }
+
+    /// How many tiles the root unfolds to.
+    pub fn tile_count(&self, root: Root) -> u128 {
+        let add = |sum: u128, part: u128, _| sum.saturating_add(part);
+        self.summarise(
+            root.id,
+            root.level,
+            &mut Summary { known: FxHashMap::default(), nothing: 0, of_leaf: |_| 1, add },
+        )
+    }
+
+    fn first_state(&self, node: Placed) -> u8 {
+        if node.level > LEAF_LEVEL {
+            return self.below(node).next().map_or(0, |child| self.first_state(child));
+        }
+        let tile = self.tile(node.id);
+        let first = (0..tile::TILE_SIDE).map(|y| (tile::occupied(tile, y), y)).find(|(row, _)| *row != 0);
+        first.map_or(0, |(row, y)| tile::state_at(tile, row.trailing_zeros() as usize, y))
+    }
+
+    fn draw(&self, node: Placed, view: Rect, raster: &mut Raster) {
+        let cells = Lattice { shift: node.level }.cells_of(node.square);
+        if cells.intersection(view).is_none() {
+        } else if node.level <= raster.viewport.lattice.shift {
+            raster.plot(cells.min, || self.first_state(node));
+        } else if node.level == LEAF_LEVEL {
+            raster.draw_tile(node.square, self.tile(node.id));
+        } else {
+            self.below(node).for_each(|child| self.draw(child, view, raster));
+        }
+    }
+}
+
+struct Summary<T> {
+    known: FxHashMap<(NodeId, u32), T>,
+    nothing: T,
+    of_leaf: fn(&[tile::Plane]) -> T,
+    add: fn(T, T, Placed) -> T,
+}
+
+impl Tree {
+    pub fn census(&self) -> Census {
+        self.store.census(self.root).moved(tile::corner(Point::default()))
+    }
+
+    /// The way down to a tile, and the tile; `None` outside the root.
+    pub(super) fn path_to(&self, key: Point) -> Option<(Path, NodeId)> {
+        let depth = self.root.level - LEAF_LEVEL;
+        let from_corner = Point::new(key.x + (1 << (depth - 1)), key.y + (1 << (depth - 1)));
+        if (from_corner.x | from_corner.y) >> depth != 0 {
+            return None;
+        }
+        let mut id = self.root.id;
+        let path = (0..depth).rev().map(|bit| {
+            let step = (self.store.children(id), quadrant_of(Point::new(from_corner.x >> bit, from_corner.y >> bit)));
+            id = step.0[step.1];
+            step
+        });
+        Some((path.collect(), id))
+    }
+
+    pub fn state_at(&self, point: Point) -> u8 {
+        let (key, x, y) = tile::locate(point.offset(0, 0));
+        self.path_to(key).map_or(0, |(_, leaf)| tile::state_at(self.store.tile(leaf), x, y))
+    }
+
+    pub fn draw(&self, raster: &mut Raster) {
+        let view = raster.viewport.area();
+        self.store.of_root(self.root).for_each(|node| self.store.draw(node, view, raster));
+    }
+
+    pub fn to_tiles(&self, memory: usize) -> Result<Tiles> {
+        TileBuilder::new(self.store.planes(), memory).check_room(self.store.tile_count(self.root))?;
+        let mut pending: Vec<_> = self.store.of_root(self.root).collect();
+        let leaves = std::iter::from_fn(|| {
+            loop {
+                match pending.pop()? {
+                    node if node.level == LEAF_LEVEL => return Some((node.square, self.store.tile(node.id))),
+                    node => pending.extend(self.store.below(node)),
+                }
+            }
+        });
+        Ok(Tiles::collect(self.store.planes(), leaves))
+    }
+}

@@ -1,0 +1,229 @@
+//! Each rule family as a Boolean circuit over words of cells.
+//!
+//! Three cells of a row are summed into two bits, which serve three output rows; three such sums make a 3×3 total
+//! that includes the centre. No closure or `map` appears here, since one that was not inlined would lose its vectors.
+
+use super::word::{Word, gate};
+use crate::rule::Totalistic;
+
+/// A rule over `P` bit planes.
+pub trait Circuit<const P: usize>: Copy + Send + Sync + 'static {
+    /// The sums of each three neighbouring cells of a row.
+    type Sums<W: Word>: Copy;
+
+    fn sums<W: Word>(west: [W; P], centre: [W; P], east: [W; P]) -> Self::Sums<W>;
+
+    /// The next state of `cells`, from the sums of the row above, their own row and the row below.
+    fn next<W: Word>(&self, isa: W::Isa, rows: [Self::Sums<W>; 3], cells: [W; P]) -> [W; P];
+
+    /// The words of some sums, for moving them between lanes.
+    fn words<W: Word>(sums: &mut Self::Sums<W>) -> &mut [W];
+}
+
+/// A full adder: ones, then twos.
+#[inline(always)]
+fn add<W: Word>(a: W, b: W, c: W) -> [W; 2] {
+    [gate!(a, b, c => a ^ b ^ c), gate!(a, b, c => a & b | c & (a ^ b))]
+}
+
+#[inline(always)]
+fn select<W: Word>(condition: W, set: W, clear: W) -> W {
+    gate!(condition, set, clear => clear ^ condition & (set ^ clear))
+}
+
+/// A 3×3 total as bits of weight 1, 2, 2 and 4.
+#[inline(always)]
+fn total<W: Word>([above, level, below]: [[W; 2]; 3]) -> [W; 4] {
+    let [one, carry] = add(above[0], level[0], below[0]);
+    let [two, four] = add(above[1], level[1], below[1]);
+    [one, carry, two, four]
+}
+
+/// B3/S23, which needs half the gates of a general rule.
+#[derive(Clone, Copy)]
+pub struct Conway;
+
+impl Circuit<1> for Conway {
+    type Sums<W: Word> = [W; 2];
+
+    #[inline(always)]
+    fn sums<W: Word>([west]: [W; 1], [centre]: [W; 1], [east]: [W; 1]) -> [W; 2] {
+        add(west, centre, east)
+    }
+
+    #[inline(always)]
+    fn next<W: Word>(&self, _: W::Isa, rows: [[W; 2]; 3], [alive]: [W; 1]) -> [W; 1] {
+        let [odd, a, b, four] = total(rows);
+        let two_or_three = gate!(a, b, four => (a ^ b) & !four);
+        let four_or_five = gate!(a, b, four => !(a ^ b) & (a ^ four));
+        let stays = gate!(odd, four_or_five, alive => !odd & four_or_five & alive);
+        [gate!(odd, two_or_three, stays => odd & two_or_three | stays)]
+    }
+
+    #[inline(always)]
+    fn words<W: Word>(sums: &mut [W; 2]) -> &mut [W] {
+        sums
+    }
+}
+
+/// Any Life-like or Generations rule, by looking the total up in masks of all zeros or all ones.
+#[derive(Clone, Copy)]
+pub struct Table {
+    born: [u64; 10],
+    survives: [u64; 10],
+    /// The bits of the number of states: a cell that ages to it is dead.
+    expired: [u64; 8],
+}
+
+impl Table {
+    pub fn new(rule: Totalistic) -> Self {
+        fn masks<const N: usize>(bits: u16) -> [u64; N] {
+            std::array::from_fn(|bit| u64::from(bits >> bit & 1).wrapping_neg())
+        }
+        // A live cell counts itself in the total.
+        Self { born: masks(rule.birth), survives: masks(rule.survival << 1), expired: masks(rule.states) }
+    }
+
+    #[inline(always)]
+    fn entry<W: Word>(&self, isa: W::Isa, alive: W, odd: W, even_total: usize) -> W {
+        let if_even = select(alive, W::splat(isa, self.survives[even_total]), W::splat(isa, self.born[even_total]));
+        let if_odd =
+            select(alive, W::splat(isa, self.survives[even_total + 1]), W::splat(isa, self.born[even_total + 1]));
+        select(odd, if_odd, if_even)
+    }
+}
+
+/// The cells in state 2 or above.
+#[inline(always)]
+fn dying<W: Word, const P: usize>(cells: [W; P]) -> W {
+    let mut any = cells[0] ^ cells[0];
+    for &plane in &cells[1..] {
+        any = any | plane;
+    }
+    any
+}
+
+impl<const P: usize> Circuit<P> for Table {
+    type Sums<W: Word> = [W; 2];
+
+    #[inline(always)]
+    fn sums<W: Word>(west: [W; P], centre: [W; P], east: [W; P]) -> [W; 2] {
+        add(west[0] & !dying(west), centre[0] & !dying(centre), east[0] & !dying(east))
+    }
+
+    #[inline(always)]
+    fn next<W: Word>(&self, isa: W::Isa, rows: [[W; 2]; 3], cells: [W; P]) -> [W; P] {
+        let [odd, a, b, c] = total(rows);
+        let (two, four, eight) = (a ^ b, gate!(a, b, c => a & b ^ c), gate!(a, b, c => a & b & c));
+        let below_four = select(two, self.entry(isa, cells[0], odd, 2), self.entry(isa, cells[0], odd, 0));
+        let from_four = select(two, self.entry(isa, cells[0], odd, 6), self.entry(isa, cells[0], odd, 4));
+        let lives = select(eight, self.entry(isa, cells[0], odd, 8), select(four, from_four, below_four));
+        if P == 1 {
+            return [lives; P];
+        }
+        let lives = lives & !dying(cells);
+        let (mut next, mut carry, mut unexpired) = (cells, cells[0] | dying(cells), W::splat(isa, 0));
+        for bit in 0..P {
+            (next[bit], carry) = (cells[bit] ^ carry, cells[bit] & carry);
+            unexpired = unexpired | next[bit] ^ W::splat(isa, self.expired[bit]);
+        }
+        for plane in &mut next {
+            *plane = *plane & unexpired & !lives;
+        }
+        next[0] = next[0] | lives;
+        next
+    }
+
+    #[inline(always)]
+    fn words<W: Word>(sums: &mut [W; 2]) -> &mut [W] {
+        sums
+    }
+}
+
+/// The food chain. Each cell is judged once, as the species that it is or that alone could be born there.
+#[derive(Clone, Copy)]
+pub struct Rgb;
+
+/// A count in three bits, least first.
+type Count<W> = [W; 3];
+
+/// One species' 3×3 total. 8 and 9 come out as 6 and 7, which decide every cell the same way.
+#[inline(always)]
+fn count<W: Word>(rows: &[[[W; 2]; 3]; 3], species: usize) -> Count<W> {
+    let [one, a, b, c] = total([rows[0][species], rows[1][species], rows[2][species]]);
+    [one, gate!(a, b, c => a ^ b | a & c), gate!(a, b, c => a & b | c)]
+}
+
+#[inline(always)]
+fn any<W: Word>([a, b, c]: Count<W>) -> W {
+    gate!(a, b, c => a | b | c)
+}
+
+/// The first count where the cell is red, the second where it is green, and otherwise the third.
+#[inline(always)]
+fn choose<W: Word>(red: W, green: W, [r, g, b]: [Count<W>; 3]) -> Count<W> {
+    [
+        select(red, r[0], select(green, g[0], b[0])),
+        select(red, r[1], select(green, g[1], b[1])),
+        select(red, r[2], select(green, g[2], b[2])),
+    ]
+}
+
+#[inline(always)]
+fn exceeds<W: Word>(left: Count<W>, right: Count<W>) -> W {
+    let mut greater = left[0] & !right[0];
+    for bit in 1..3 {
+        let (a, b) = (left[bit], right[bit]);
+        greater = gate!(a, b, greater => greater ^ (a ^ b) & (a ^ greater));
+    }
+    greater
+}
+
+impl Circuit<2> for Rgb {
+    type Sums<W: Word> = [[W; 2]; 3];
+
+    #[inline(always)]
+    fn sums<W: Word>([w0, w1]: [W; 2], [c0, c1]: [W; 2], [e0, e1]: [W; 2]) -> [[W; 2]; 3] {
+        [add(w0 & !w1, c0 & !c1, e0 & !e1), add(w1 & !w0, c1 & !c0, e1 & !e0), add(w0 & w1, c0 & c1, e0 & e1)]
+    }
+
+    #[inline(always)]
+    fn next<W: Word>(&self, _: W::Isa, rows: [[[W; 2]; 3]; 3], [low, high]: [W; 2]) -> [W; 2] {
+        let (reds, greens, blues) = (count(&rows, 0), count(&rows, 1), count(&rows, 2));
+        let (any_red, any_green, any_blue) = (any(reds), any(greens), any(blues));
+        let alive = low | high;
+
+        // A dead cell can only be born as the species that is near while its predator is not.
+        let (red_may, green_may) = (any_red & !any_blue, any_green & !any_red);
+        let red = gate!(low, high, red_may => !high & (low | red_may));
+        let green = gate!(low, high, green_may => !low & (high | green_may));
+        let like = choose(red, green, [reds, greens, blues]);
+        let prey = choose(red, green, [greens, blues, reds]);
+        let predators = choose(red, green, [blues, reds, greens]);
+
+        // With the cell itself among the friendly: more predators convert it, and as many stifle it.
+        let [twos, carry] = add(like[1], prey[1], like[0] & prey[0]);
+        let [fours, eights] = add(like[2], prey[2], carry);
+        let friendly = [like[0] ^ prey[0], twos, fours | eights];
+        let outnumbered = exceeds(predators, friendly);
+        let safe = exceeds(friendly, predators);
+        let [f0, f1, f2] = friendly;
+        let fed = gate!(f0, f1, f2 => f0 & f1 | f2);
+
+        // A live cell dies at five of its kind, itself included; a dead one stays dead at four, or near any predator.
+        let [l0, l1, l2] = like;
+        let crowded = select(alive, gate!(l0, l1, l2 => l2 & (l0 | l1)), l2 | any(predators));
+        let keeps = gate!(safe, fed, crowded => safe & fed & !crowded);
+        let converts = gate!(outnumbered, eights, alive => outnumbered & !eights & alive);
+
+        // Red is 01, green 10 and blue 11; a conversion takes red to blue, green to red and blue to green.
+        let (kept_low, kept_high) = (keeps & !green, keeps & !red);
+        let converted_low = gate!(converts, low, high => converts & (low ^ high));
+        [kept_low | converted_low, gate!(kept_high, converts, low => kept_high | converts & low)]
+    }
+
+    #[inline(always)]
+    fn words<W: Word>(sums: &mut [[W; 2]; 3]) -> &mut [W] {
+        sums.as_flattened_mut()
+    }
+}

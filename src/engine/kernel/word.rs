@@ -1,0 +1,171 @@
+//! The machine word that the kernel computes on: a plain `u64`, or a vector of them.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use fearless_simd::prelude::*;
+
+/// 64 cells to a lane.
+pub trait Word:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self> + 'static
+{
+    /// Proof that the processor has this word's instructions.
+    type Isa: Copy + Send + Sync + 'static;
+    const LANES: usize;
+
+    /// Runs `work` with this word's instructions enabled. All that it calls must be inlined into it.
+    fn enable<R>(isa: Self::Isa, work: impl FnOnce() -> R) -> R;
+    fn splat(isa: Self::Isa, lane: u64) -> Self;
+    /// Reads the first lanes of a slice.
+    fn load(isa: Self::Isa, lanes: &[u64]) -> Self;
+    fn store(self, lanes: &mut [u64]);
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+    /// Each lane takes the value of the one before it, and the first takes any.
+    fn previous_lanes(self) -> Self;
+    /// Each lane takes the value of the one after it, and the last takes any.
+    fn next_lanes(self) -> Self;
+    fn zip(self, other: Self) -> (Self, Self);
+    fn unzip(self, other: Self) -> (Self, Self);
+
+    /// The function of three words with truth table `TABLE`; `plain` is the same value by two-input gates.
+    #[inline(always)]
+    fn fuse<const TABLE: i32>(_inputs: [Self; 3], plain: Self) -> Self {
+        plain
+    }
+}
+
+/// A Boolean function of three words: one instruction under AVX-512, and the expression as written elsewhere.
+macro_rules! gate {
+    ($a:ident, $b:ident, $c:ident => $expression:expr) => {
+        $crate::engine::kernel::word::Word::fuse::<
+            {
+                let ($a, $b, $c) = (0xF0u8, 0xCCu8, 0xAAu8);
+                ($expression) as i32
+            },
+        >([$a, $b, $c], $expression)
+    };
+}
+pub(super) use gate;
+
+impl Word for u64 {
+    type Isa = ();
+    const LANES: usize = 1;
+
+    #[inline(always)]
+    fn enable<R>((): (), work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    #[inline(always)]
+    fn splat((): (), lane: u64) -> Self {
+        lane
+    }
+    #[inline(always)]
+    fn load((): (), lanes: &[u64]) -> Self {
+        lanes[0]
+    }
+    #[inline(always)]
+    fn store(self, lanes: &mut [u64]) {
+        lanes[0] = self;
+    }
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        self << bits
+    }
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        self >> bits
+    }
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        self
+    }
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        self
+    }
+    #[inline(always)]
+    fn zip(self, other: Self) -> (Self, Self) {
+        (self, other)
+    }
+    #[inline(always)]
+    fn unzip(self, other: Self) -> (Self, Self) {
+        (self, other)
+    }
+}
+
+macro_rules! vector_word {
+    ($vector:ident, $isa:ident, $lanes:literal $(, $fuse:item)?) => {
+        impl Word for fearless_simd::$vector<fearless_simd::$isa> {
+            type Isa = fearless_simd::$isa;
+            const LANES: usize = $lanes;
+
+            #[inline(always)]
+            fn enable<R>(isa: Self::Isa, work: impl FnOnce() -> R) -> R {
+                isa.vectorize(work)
+            }
+            #[inline(always)]
+            fn splat(isa: Self::Isa, lane: u64) -> Self {
+                SimdBase::splat(isa, lane)
+            }
+            #[inline(always)]
+            fn load(isa: Self::Isa, lanes: &[u64]) -> Self {
+                Self::from_slice(isa, &lanes[..$lanes])
+            }
+            #[inline(always)]
+            fn store(self, lanes: &mut [u64]) {
+                self.store_slice(&mut lanes[..$lanes]);
+            }
+            #[inline(always)]
+            fn shift_left(self, bits: u32) -> Self {
+                self << bits
+            }
+            #[inline(always)]
+            fn shift_right(self, bits: u32) -> Self {
+                self >> bits
+            }
+            #[inline(always)]
+            fn previous_lanes(self) -> Self {
+                self.slide::<{ $lanes - 1 }>(self)
+            }
+            #[inline(always)]
+            fn next_lanes(self) -> Self {
+                self.slide::<1>(self)
+            }
+            #[inline(always)]
+            fn zip(self, other: Self) -> (Self, Self) {
+                self.interleave(other)
+            }
+            #[inline(always)]
+            fn unzip(self, other: Self) -> (Self, Self) {
+                self.deinterleave(other)
+            }
+            $(#[inline(always)] $fuse)?
+        }
+    };
+}
+
+#[cfg(target_arch = "aarch64")]
+vector_word!(u64x2, Neon, 2);
+#[cfg(target_arch = "x86_64")]
+vector_word!(u64x4, Avx2, 4);
+#[cfg(target_arch = "x86_64")]
+vector_word!(
+    u64x8,
+    Avx512,
+    8,
+    fn fuse<const TABLE: i32>([a, b, c]: [Self; 3], _plain: Self) -> Self {
+        use fearless_simd::{Avx512, u64x8};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn ternary<const TABLE: i32>(
+                isa: Avx512,
+                a: u64x8<Avx512>,
+                b: u64x8<Avx512>,
+                c: u64x8<Avx512>,
+            ) -> u64x8<Avx512> {
+                std::arch::x86_64::_mm512_ternarylogic_epi64::<TABLE>(a.into(), b.into(), c.into()).simd_into(isa)
+            }
+        );
+        ternary::<TABLE>(a.simd, a, b, c)
+    }
+);

@@ -1,0 +1,61 @@
+//! How an engine may use the machine.
+
+use crate::pattern::DEFAULT_MEMORY;
+
+/// How to run a pattern on the plane. A finite world always runs as a dense board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Moves between the other two, by their measured progress.
+    #[default]
+    Auto,
+    /// Steps every tile that is changing. Best for chaos.
+    Tiles,
+    /// Remembers the future of every square that it has seen. Best for patterns that repeat themselves.
+    HashLife,
+}
+
+/// Settings for a [`Universe`](crate::Universe). None of them changes a result.
+///
+/// ```
+/// let options = rglife::Options::default().threads(1).max_memory(64 << 20);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) threads: usize,
+    pub(crate) memory: usize,
+    pub(crate) vector_bits: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { algorithm: Algorithm::Auto, threads: 0, memory: DEFAULT_MEMORY, vector_bits: usize::MAX }
+    }
+}
+
+impl Options {
+    /// The algorithm for the plane. The default is [`Algorithm::Auto`].
+    #[must_use]
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm, ..self }
+    }
+
+    /// The most threads to use on a large board. The default, 0, means one for each core.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The most bytes that the engine may hold. The default is 2 GiB.
+    #[must_use]
+    pub fn max_memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// The widest vectors to use: 256 rules out AVX-512, and 64 all of them. The default is the widest there are.
+    #[must_use]
+    pub fn max_vector_bits(self, bits: usize) -> Self {
+        Self { vector_bits: bits, ..self }
+    }
+}

@@ -1,0 +1,169 @@
+use std::sync::atomic::AtomicBool;
+
+use proptest::prelude::*;
+
+use super::auto::Auto;
+use super::*;
+use crate::ErrorKind;
+use crate::geometry::{PLANE_REACH, Point, World};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::soup::Soup;
+use crate::testing::{any_pattern, built_in, cell_map, pattern_in, plainly_advanced, ring, seeded};
+
+const ALGORITHMS: [Algorithm; 3] = [Algorithm::Auto, Algorithm::Tiles, Algorithm::HashLife];
+
+fn advanced(pattern: &Pattern, options: Options, strides: &[u64]) -> Pattern {
+    let mut universe = Universe::with_options(pattern, options).unwrap();
+    strides.iter().for_each(|&stride| universe.advance(stride).unwrap());
+    universe.pattern()
+}
+
+fn using(algorithm: Algorithm) -> Options {
+    Options::default().algorithm(algorithm)
+}
+
+/// Options for each vector width that this machine has.
+fn vector_levels() -> impl Iterator<Item = Options> {
+    let available = |bits: &usize| kernel::for_rule(Rule::LIFE, *bits).vector_bits() == *bits;
+    [64, 128, 256, 512].into_iter().filter(available).map(|bits| Options::default().max_vector_bits(bits))
+}
+
+fn soup(rule: Rule, world: World, side: u64) -> Pattern {
+    Soup { rule, world, size: (side, side), density: 0.4, seed: 7 }.stir(usize::MAX).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn every_engine_at_every_width_follows_the_plain_rule(
+        pattern in any_pattern(),
+        strides in prop::collection::vec(prop_oneof![1..3u64, 3..20u64], 1..3),
+    ) {
+        let expected = plainly_advanced(&pattern, strides.iter().sum());
+        for options in vector_levels().flat_map(|options| ALGORITHMS.map(|algorithm| options.algorithm(algorithm))) {
+            let result = advanced(&pattern, options, &strides);
+            prop_assert_eq!(&cell_map(&result), &expected, "{:?}", options);
+            prop_assert_eq!(result.population(), expected.len() as u128);
+        }
+    }
+
+    #[test]
+    fn plane_engines_agree_across_switches(
+        pattern in pattern_in(Just(World::Plane)),
+        strides in prop::collection::vec(1..70u64, 1..5),
+    ) {
+        let expected = advanced(&pattern, using(Algorithm::Tiles), &[strides.iter().sum()]).cells;
+        let mut auto = Auto::new(&pattern.cells, pattern.rule, Options::default())?;
+        for &stride in &strides {
+            let mut left = stride;
+            while left > 0 {
+                left -= auto.stride(left, &Interrupt::default())?;
+            }
+            prop_assert!(auto.switch(1));
+        }
+        for cells in [auto.snapshot(), advanced(&pattern, using(Algorithm::HashLife), &strides).cells] {
+            prop_assert!(cells.tiles(usize::MAX)? == expected.tiles(usize::MAX)?);
+        }
+    }
+}
+
+#[test]
+fn the_rgb_circuit_gets_all_660_situations_right() {
+    let counts = (0..=8).flat_map(|r| (0..=8 - r).flat_map(move |g| (0..=8 - r - g).map(move |b| [r, g, b])));
+    let situations: Vec<_> = counts.flat_map(|counts| (0..4).map(move |state| (state, ring(counts)))).collect();
+    assert_eq!(situations.len(), 660);
+    let cells = (0..).zip(&situations).flat_map(|(n, (state, ring))| {
+        let square = ring[..4].iter().chain([state]).chain(&ring[4..]);
+        (0..).zip(square).map(move |(i, &state)| (Point::new(3 * n + i % 3, i / 3), state))
+    });
+    let board = Pattern::from_cells(Rule::RGB, World::Plane, cells).unwrap();
+    for options in vector_levels() {
+        let next = advanced(&board, options, &[1]);
+        for (n, &(state, ring)) in (0..).zip(&situations) {
+            assert_eq!(
+                next.state_at(Point::new(3 * n + 1, 1)),
+                Rule::RGB.next_state(state, ring),
+                "{state} in {ring:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn bands_join_up_on_any_number_of_threads() {
+    for world in [World::Torus { width: 70, height: 4101 }, World::Bounded { width: 70, height: 4101 }] {
+        // A soup across the corner of the torus, and another across a seam between bands.
+        let area = world.area().unwrap();
+        let patch = cell_map(&soup(Rule::RGB, World::Plane, 40));
+        let placed =
+            |at: Point| patch.iter().filter_map(move |(&(x, y), &state)| Some((world.locate(at.offset(x, y))?, state)));
+        let pattern = Pattern::from_cells(Rule::RGB, world, placed(area.min).chain(placed(area.centre()))).unwrap();
+        let expected = plainly_advanced(&pattern, 21);
+        for threads in 1..=3 {
+            assert_eq!(cell_map(&advanced(&pattern, Options::default().threads(threads), &[21])), expected);
+        }
+    }
+}
+
+#[test]
+fn tiles_give_one_result_on_any_number_of_threads() {
+    let pattern = soup(Rule::RGB, World::Plane, 500);
+    let [one, three] = [1, 3].map(|threads| advanced(&pattern, using(Algorithm::Tiles).threads(threads), &[50]).cells);
+    assert!(one.tiles(usize::MAX).unwrap() == three.tiles(usize::MAX).unwrap());
+}
+
+#[test]
+fn hashlife_is_right_across_collections() {
+    let pattern = soup(Rule::LIFE, World::Plane, 200);
+    let cramped = advanced(&pattern, using(Algorithm::HashLife).max_memory(200 << 10), &[3000]);
+    assert_eq!(cell_map(&cramped), cell_map(&advanced(&pattern, using(Algorithm::Tiles), &[3000])));
+}
+
+#[test]
+fn tiles_forget_the_trail_of_a_spaceship() {
+    let end = advanced(&built_in("Glider"), using(Algorithm::Tiles).max_memory(64 << 10), &[100_000]);
+    assert_eq!(end.bounds().unwrap().top_left(), Point::new(25_000, 25_000));
+}
+
+#[test]
+fn the_memory_limit_stops_on_a_whole_generation() {
+    let pattern = soup(Rule::RGB, World::Plane, 64);
+    for algorithm in ALGORITHMS {
+        let mut universe = Universe::with_options(&pattern, using(algorithm).max_memory(200 << 10)).unwrap();
+        assert_eq!(universe.advance(1 << 30).unwrap_err().kind(), ErrorKind::Limit);
+        let unlimited = advanced(&pattern, Options::default(), &[universe.generation()]);
+        assert_eq!(universe.pattern().census, unlimited.census, "{algorithm:?}");
+    }
+}
+
+#[test]
+fn counts_and_coordinates_never_wrap() {
+    let mut universe = Universe::new(&built_in("Glider")).unwrap();
+    universe.advance(u64::MAX - 3).unwrap();
+    assert_eq!(universe.pattern().bounds().unwrap().top_left(), Point::new((1 << 62) - 1, (1 << 62) - 1));
+    assert_eq!(universe.advance(4).unwrap_err().kind(), ErrorKind::Limit);
+
+    let glider = built_in("Glider");
+    let near_edge = glider.with_cells(glider.cells.translated((PLANE_REACH - 5000).into(), 0, usize::MAX).unwrap());
+    for algorithm in ALGORITHMS {
+        let mut universe = Universe::with_options(&near_edge, using(algorithm)).unwrap();
+        universe.advance(400).unwrap();
+        assert_eq!(universe.advance(1 << 20).unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(universe.pattern().population(), 5);
+    }
+}
+
+#[test]
+fn a_cancelled_run_can_be_taken_up_again() {
+    let pattern = soup(Rule::LIFE, World::Plane, 300);
+    let cancelled = Interrupt { cancel: Some(&AtomicBool::new(true)), ..Interrupt::default() };
+    for algorithm in ALGORITHMS {
+        let mut universe = Universe::with_options(&pattern, using(algorithm)).unwrap();
+        universe.run_to(500, &cancelled).unwrap();
+        assert!(universe.generation() < 500);
+        universe.run_to(500, &Interrupt::default()).unwrap();
+        assert_eq!(universe.pattern().census, advanced(&pattern, Options::default(), &[500]).census);
+    }
+}

@@ -1,0 +1,71 @@
+//! Cells drawn as text, a character each: the body of `.cells`, of Life 1.05 and of a TOML entry.
+
+use std::io::Write;
+
+use super::lines::Line;
+use crate::cells::TileBuilder;
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect};
+use crate::pattern::Pattern;
+use crate::render::frame;
+use crate::rule::Rule;
+use crate::text;
+
+fn is_live(byte: u8) -> bool {
+    b"Oo*Xx".contains(&byte)
+}
+
+/// The state that R, G or B stands for.
+pub fn species(byte: u8) -> Option<u8> {
+    (1..).zip(b"RGB").find(|&(_, &letter)| letter == byte.to_ascii_uppercase()).map(|(state, _)| state)
+}
+
+pub fn could_be_row(line: &[u8]) -> bool {
+    line.iter().all(|&byte| byte == b'.' || is_live(byte))
+}
+
+pub fn read_row(line: Line, start: [i128; 2], rule: Rule, builder: &mut TileBuilder) -> Result<()> {
+    let add = |(x, &byte): (i128, &u8)| {
+        let state = match species(byte) {
+            _ if byte == b'.' => return Ok(()),
+            _ if is_live(byte) => 1,
+            Some(state) if rule.is_rgb() => state,
+            _ => {
+                let found = text::excerpt(&line.text[x as usize..]);
+                let colours = if rule.is_rgb() { ", or R, G or B" } else { "" };
+                return Err(Error::invalid(format!(
+                    "\"{found}\" is not a row of cells: use . for dead and O for live{colours}"
+                )));
+            }
+        };
+        builder.set(Point::on_plane(start[0] + x, start[1])?, state)
+    };
+    (0..).zip(line.text).try_for_each(add).map_err(|error| error.at_line(line.number))
+}
+
+/// Reads a whole picture. Without a position it starts at the origin, or is centred if the world is finite.
+pub fn read<'a>(
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+    position: Option<Point>,
+    is_finite: bool,
+    rule: Rule,
+    builder: &mut TileBuilder,
+) -> Result<()> {
+    let filled = (0u64..).zip(rows.clone()).filter(|(_, line)| !line.text.is_empty());
+    let (width, height) =
+        filled.clone().fold((0, 0), |(width, _), (y, line)| (width.max(line.text.len() as u64), y + 1));
+    let first_indent = filled.clone().next().map(|(_, line)| line.indent);
+    if let Some((_, line)) = filled.clone().find(|(_, line)| Some(line.indent) != first_indent)
+        && !rows.clone().any(|line| line.text.contains(&b'.'))
+    {
+        return Err(Error::invalid("spaces seem to stand for dead cells here; write . for each").at_line(line.number));
+    }
+    let corner = position.unwrap_or(if is_finite { Rect::centred(width, height).min } else { Point::default() });
+    (i128::from(corner.y)..).zip(rows).try_for_each(|(y, line)| read_row(line, [corner.x.into(), y], rule, builder))
+}
+
+/// Writes `area` in the letters that [`read`] takes.
+pub fn write(pattern: &Pattern, area: Rect, out: &mut dyn Write) -> Result<()> {
+    let letters = if pattern.rule.is_rgb() { b".RGB" } else { b".OOO" };
+    frame::write_text(pattern, area, |state| letters[usize::from(state)], out)
+}

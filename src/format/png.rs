@@ -1,0 +1,130 @@
+//! PNG: written as RGBLife writes it, and read as paint programs save it.
+
+use std::io::{Cursor, Write};
+
+use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Limits, Transformations};
+
+use super::ReadOptions;
+use crate::cells::Grid;
+use crate::error::{Error, Result};
+use crate::geometry::{Rect, World};
+use crate::pattern::{About, Pattern};
+use crate::render::frame::{self, Medium};
+use crate::rule::Rule;
+
+pub const SIGNATURE: &[u8] = b"\x89PNG";
+/// The text chunk that keeps a rule which the colours alone would not tell.
+const RULE_KEYWORD: &str = "rglife rule";
+/// A colour whose channels are closer than this is a grey.
+const LEAST_COLOUR: u8 = 32;
+
+/// White is dead and black is alive, with greys for dying; RGB has its own three colours.
+fn colour_of(rule: Rule, state: u8) -> [u8; 3] {
+    match state {
+        0 => [255; 3],
+        _ if rule.is_rgb() => [1, 2, 3].map(|species| if species == state { 255 } else { 0 }),
+        _ => [((usize::from(state) - 1) * 255 / (rule.states() - 1)) as u8; 3],
+    }
+}
+
+pub fn write(pattern: &Pattern, area: Rect, scale: u32, out: &mut dyn Write) -> Result<()> {
+    let (width, height) = Medium::Png.size(area, scale)?;
+    let failed = |error| match error {
+        png::EncodingError::IoError(error) => Error::from(error),
+        other => Error::invalid(other.to_string()),
+    };
+    let mut encoder = Encoder::new(out, width, height);
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_depth(BitDepth::Eight);
+    encoder.set_compression(Compression::Fast);
+    encoder.set_filter(Filter::Up);
+    encoder.add_text_chunk(RULE_KEYWORD.to_owned(), pattern.rule.to_string()).map_err(failed)?;
+    let mut writer = encoder.write_header().map_err(failed)?;
+    let mut stream = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
+    let colours: [[u8; 3]; 256] = std::array::from_fn(|state| colour_of(pattern.rule, state as u8));
+    frame::for_each_row(
+        pattern,
+        area,
+        scale,
+        |state| colours[usize::from(state)],
+        |row| Ok(stream.write_all(row.as_flattened())?),
+    )?;
+    stream.finish().map_err(failed)?;
+    writer.finish().map_err(failed)
+}
+
+/// A picture read both ways at once, since which is right is known only at its end.
+struct Boards {
+    /// Colours as species.
+    coloured: Grid,
+    /// Greys as the states of `grey_rule`.
+    grey: Grid,
+    grey_states: [u8; 256],
+    inexact: bool,
+}
+
+impl Boards {
+    fn add_row<const CHANNELS: usize>(&mut self, y: usize, row: &[u8]) {
+        let mut inexact = false;
+        for (index, pixels) in row.as_chunks::<CHANNELS>().0.chunks(64).enumerate() {
+            let (mut species, mut greys) = ([0; 64], [0; 64]);
+            for (x, pixel) in pixels.iter().enumerate() {
+                let [r, g, b] = if CHANNELS < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
+                let alpha = if CHANNELS % 2 == 0 { pixel[CHANNELS - 1] } else { 255 };
+                let (most, least) = (r.max(g).max(b), r.min(g).min(b));
+                let (opaque, colourful) = (alpha >= 128, most - least >= LEAST_COLOUR);
+                let dominant = 1 + u8::from(r != most) + u8::from((r != most) & (g != most));
+                species[x] = dominant * u8::from(opaque & colourful);
+                greys[x] = self.grey_states[usize::from(g)] * u8::from(opaque);
+                let pure = (most == 255) & (u16::from(r) + u16::from(g) + u16::from(b) == 255);
+                inexact |= opaque & (most != least) & !pure;
+            }
+            self.coloured.pack(y, index, &species);
+            self.grey.pack(y, index, &greys);
+        }
+        self.inexact |= inexact;
+    }
+}
+
+pub fn read(bytes: &[u8], options: ReadOptions) -> Result<Pattern> {
+    let damaged = |error| Error::invalid(format!("the PNG is damaged or cut short ({error}); save it again"));
+    let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits { bytes: options.memory });
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
+    let world = World::Torus { width: width.into(), height: height.into() }.checked()?;
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let size = reader
+        .output_buffer_size()
+        .filter(|&size| size as u64 <= super::MAX_INPUT)
+        .ok_or_else(super::too_much_input)?;
+
+    let noted = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == RULE_KEYWORD);
+    let noted: Option<Rule> = noted.and_then(|chunk| chunk.text.parse().ok());
+    let grey_rule = noted.filter(|rule| !rule.is_rgb()).unwrap_or(Rule::LIFE);
+    let mut grey_states = std::array::from_fn(|level| u8::from(level < 128));
+    (0..grey_rule.states())
+        .for_each(|state| grey_states[usize::from(colour_of(grey_rule, state as u8)[0])] = state as u8);
+    let board = |rule: Rule| Grid::new(Rect::centred(width.into(), height.into()), rule.planes(), options.memory);
+    let mut boards = Boards { coloured: board(Rule::RGB)?, grey: board(grey_rule)?, grey_states, inexact: false };
+
+    let add_row = [Boards::add_row::<1>, Boards::add_row::<2>, Boards::add_row::<3>, Boards::add_row::<4>];
+    let add_row = add_row[reader.output_color_type().0.samples() - 1];
+    if reader.info().interlaced {
+        let mut image = vec![0; size];
+        let line_size = reader.next_frame(&mut image).map_err(damaged)?.line_size;
+        image.chunks(line_size).enumerate().for_each(|(y, row)| add_row(&mut boards, y, row));
+    } else {
+        for y in 0..height as usize {
+            let row = reader.next_row().map_err(damaged)?.ok_or_else(|| Error::invalid("the PNG is cut short"))?;
+            add_row(&mut boards, y, row.data());
+        }
+    }
+
+    let is_rgb =
+        boards.coloured.census().population > 0 || noted == Some(Rule::RGB) && boards.grey.census().population == 0;
+    let (rule, grid) = if is_rgb { (Rule::RGB, boards.coloured) } else { (grey_rule, boards.grey) };
+    let notice =
+        "some colours are not pure red, green or blue; each was read as its strongest channel, and greys as dead";
+    let notices = (is_rgb && boards.inexact).then(|| notice.to_owned()).into_iter().collect();
+    Pattern::new(About { notices, ..About::default() }, rule, world, grid.into())
+}

@@ -1,0 +1,48 @@
+//! What may be wrapped round a file's content: gzip, and byte order marks.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use flate2::bufread::MultiGzDecoder;
+
+use crate::error::{Error, Result};
+
+pub const MAX_INPUT: u64 = 1 << 30;
+/// Beyond this, a stream is measured before any more memory is spent on it.
+const TRUSTED: u64 = 64 << 20;
+
+pub fn too_much_input() -> Error {
+    Error::limit("it holds more than the limit of 1 GiB; a large pattern is far smaller as a macrocell (.mc)")
+}
+
+pub fn decompress(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    if !bytes.starts_with(b"\x1f\x8b") {
+        return Ok(bytes.into());
+    }
+    let damaged = |error| Error::invalid(format!("its gzip data is damaged or cut short ({error}); fetch it again"));
+    let mut stream = MultiGzDecoder::new(bytes);
+    let mut content = Vec::new();
+    if stream.by_ref().take(TRUSTED).read_to_end(&mut content).map_err(damaged)? as u64 == TRUSTED {
+        let size = io::copy(&mut MultiGzDecoder::new(bytes).take(MAX_INPUT + 1), &mut io::sink()).map_err(damaged)?;
+        if size > MAX_INPUT {
+            return Err(too_much_input());
+        }
+        content.reserve_exact((size - TRUSTED) as usize);
+        stream.read_to_end(&mut content).map_err(damaged)?;
+    }
+    Ok(content.into())
+}
+
+/// Drops a UTF-8 mark, and converts UTF-16, which Windows tools write.
+pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units).into_bytes().into()
+    };
+    match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => rest.into(),
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
+        _ => bytes.into(),
+    }
+}

@@ -1,0 +1,135 @@
+//! The patterns to choose from: the built-in ones, and the user's files.
+
+mod entry;
+mod scan;
+mod search;
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+pub(crate) use entry::Entry;
+pub(crate) use search::search;
+
+use crate::error::{Error, Result};
+use crate::format::{self, ReadOptions};
+use crate::pattern::Pattern;
+use crate::text;
+
+macro_rules! embedded {
+    ($($file:literal),+) => { [$(include_bytes!(concat!("../../patterns/", $file, ".toml")).as_slice()),+] };
+}
+
+static BUILT_IN: LazyLock<Library> = LazyLock::new(|| {
+    let files = embedded!(
+        "still-lifes",
+        "oscillators",
+        "spaceships",
+        "guns",
+        "methuselahs",
+        "puffers",
+        "rakes",
+        "growth",
+        "reactions",
+        "rgb-objects",
+        "rgb-scenes",
+        "rgb-blooms",
+        "other-rules"
+    );
+    let read = |bytes| format::read(bytes, ReadOptions::default()).expect("the built-in patterns are valid");
+    Library {
+        entries: files.into_iter().flat_map(read).map(|pattern| Arc::new(Entry::loaded(pattern, None))).collect(),
+    }
+});
+
+/// A collection of named patterns.
+///
+/// ```
+/// let library = rglife::Library::built_in();
+/// assert_eq!(library.get("penta-decathlon")?.name(), "Penta Decathlon");
+/// assert!(library.names().count() > 80);
+/// # Ok::<(), rglife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Library {
+    pub(crate) entries: Vec<Arc<Entry>>,
+}
+
+impl Library {
+    /// The patterns that come with rglife.
+    pub fn built_in() -> Self {
+        BUILT_IN.clone()
+    }
+
+    /// Adds a file, or every pattern file in a folder and those below it.
+    ///
+    /// A bad file in a folder does not fail the call: it is listed under its name, and [`Library::get`] gives its error.
+    pub fn add(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.add_with(path.as_ref(), ReadOptions::default())
+    }
+
+    pub(crate) fn add_with(&mut self, path: &Path, options: ReadOptions) -> Result<()> {
+        self.entries.extend(scan::entries(path, options)?.into_iter().map(Arc::new));
+        Ok(())
+    }
+
+    /// The names of the patterns, in order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.name())
+    }
+
+    /// The pattern with a name, whatever its case, spaces and hyphens. Of two with one name, the later added wins.
+    pub fn get(&self, name: &str) -> Result<Pattern> {
+        self.find(name)?.load(ReadOptions::default())
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<&Arc<Entry>> {
+        let key = text::name_key(name);
+        let by = |name_of: fn(&Entry) -> Option<String>| {
+            self.entries.iter().rfind(|entry| name_of(entry).as_ref() == Some(&key))
+        };
+        by(|entry| Some(text::name_key(entry.name())))
+            .or_else(|| by(|entry| entry.stem().map(|stem| text::name_key(&stem))))
+            .ok_or_else(|| {
+                let hint = text::suggestion(name, self.names()).unwrap_or("--list shows the names".to_owned());
+                Error::invalid(format!("there is no pattern or file called \"{name}\"; {hint}"))
+            })
+    }
+
+    /// The categories, in order of first appearance.
+    pub(crate) fn categories(&self) -> Vec<&str> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.entries.iter().map(|entry| entry.category()).filter(|&category| seen.insert(category)).collect()
+    }
+
+    /// The entries of one category, named in the singular or the plural; "rgb" takes in "rgb scene" and its like.
+    pub(crate) fn in_category(&self, category: &str) -> Result<Self> {
+        let singular = |name: &str| text::name_key(name).trim_end_matches('s').to_owned();
+        let wanted = singular(category);
+        let matching = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
+            self.entries.iter().filter(|entry| test(entry.category())).cloned().collect()
+        };
+        let mut entries = matching(&|own| singular(own) == wanted);
+        if entries.is_empty() {
+            entries = matching(&|own| own.split(' ').any(|word| singular(word) == wanted));
+        }
+        if entries.is_empty() {
+            let hint = text::choices(category, self.categories());
+            return Err(Error::invalid(format!("there is no category \"{category}\"; {hint}")));
+        }
+        Ok(Self { entries })
+    }
+
+    /// The highlights first, then the categories shuffled evenly together, so that no kind goes on for long.
+    pub(crate) fn in_tour_order(&self) -> Self {
+        let mut ranked = Vec::new();
+        for category in self.entries.chunk_by(|a, b| a.category() == b.category()) {
+            let progress = |index: usize| (2 * index + 1) * 1_000_000 / category.len();
+            ranked.extend(category.iter().enumerate().map(|(index, entry)| (progress(index), entry)));
+        }
+        ranked.sort_by_key(|&(progress, entry)| (entry.about.highlight.unwrap_or(u32::MAX), progress));
+        Self { entries: ranked.into_iter().map(|(_, entry)| entry.clone()).collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,60 @@
+//! Finds the patterns in a file or a folder.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::Entry;
+use crate::error::{ErrorKind, Result};
+use crate::format::{Format, ReadOptions};
+use crate::storage;
+
+/// In a folder, a file larger than this waits until it is wanted. A packed one counts for more.
+const READ_AT_ONCE: u64 = 256 << 10;
+const PACKING: u64 = 16;
+/// The memory for reading one file of a folder, and the most that it may keep.
+const TRIAL_MEMORY: usize = 16 << 20;
+const KEPT_MEMORY: usize = 32 << 10;
+
+pub fn entries(path: &Path, options: ReadOptions) -> Result<Vec<Entry>> {
+    if !path.is_dir() {
+        return Ok(storage::read(path, options)?
+            .into_iter()
+            .map(|pattern| Entry::loaded(pattern, Some(path)))
+            .collect());
+    }
+    std::fs::read_dir(path).map_err(|error| crate::Error::from(error).in_file(path.display()))?;
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let visible = walk.filter_entry(|item| item.depth() == 0 || !item.file_name().to_string_lossy().starts_with('.'));
+    let files: Vec<_> =
+        visible.flatten().filter(|item| item.file_type().is_file()).map(|item| item.into_path()).collect();
+    Ok(files.par_iter().flat_map_iter(|path| in_folder(path, options)).collect())
+}
+
+/// A file whose name does not claim to be a pattern is passed over in silence unless it is one.
+fn in_folder(path: &Path, options: ReadOptions) -> Vec<Entry> {
+    let format = Format::from_extension(&storage::extension(path));
+    let if_claimed = |entry: Entry| if format.is_some() { vec![entry] } else { Vec::new() };
+    let packed = storage::is_gzip(path) || format == Some(Format::Png);
+    let size = path.metadata().map_or(0, |metadata| metadata.len()) * if packed { PACKING } else { 1 };
+    // Only by reading a TOML file can its patterns be counted.
+    let is_toml = format == Some(Format::Toml);
+    if size > READ_AT_ONCE && !is_toml {
+        return if_claimed(Entry::unread(path, None));
+    }
+    let memory = if is_toml { options.memory } else { options.memory.min(TRIAL_MEMORY) };
+    match storage::read(path, ReadOptions { memory, ..options }) {
+        Ok(patterns) => {
+            let alone = patterns.len() == 1;
+            let entry = |pattern: crate::Pattern| {
+                let large = alone && pattern.cells.memory() > KEPT_MEMORY;
+                let entry = Entry::loaded(pattern, Some(path));
+                if large { entry.unloaded() } else { entry }
+            };
+            patterns.into_iter().map(entry).collect()
+        }
+        Err(error) if error.kind() == ErrorKind::Limit && !is_toml => if_claimed(Entry::unread(path, None)),
+        Err(error) => if_claimed(Entry::unread(path, Some(error))),
+    }
+}

@@ -1,0 +1,14 @@
+//! From cells to things to look at: glyphs in a terminal, pixels, and plain text.
+
+mod ageing;
+pub mod board;
+mod camera;
+pub mod colour;
+pub mod frame;
+mod palette;
+mod theme;
+
+pub use ageing::Ageing;
+pub use camera::{Camera, Canvas, Glyphs, Zoom};
+pub use palette::Palette;
+pub use theme::Theme;

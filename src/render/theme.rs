@@ -1,0 +1,31 @@
+//! A theme, as `config.toml` gives it.
+
+use serde::Deserialize;
+
+use super::colour::Colour;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Theme {
+    pub background: Colour,
+    /// Behind the top and bottom lines, and in panels.
+    pub panel: Colour,
+    pub text: Colour,
+    pub muted: Colour,
+    /// Grid dots, borders and the edge of a finite world.
+    pub faint: Colour,
+    pub accent: Colour,
+    pub error: Colour,
+    pub life: Colour,
+    pub dying: Colour,
+    pub red: Colour,
+    pub green: Colour,
+    pub blue: Colour,
+    /// If there are any, the colours that a cell passes through as it ages; the dead then leave trails.
+    pub ages: Vec<Colour>,
+}
+
+impl Theme {
+    pub fn species(&self) -> [Colour; 3] {
+        [self.red, self.green, self.blue]
+    }
+}

@@ -1,0 +1,181 @@
+//! Patterns on disk: reading within the limits, and saving so that no half-written file is ever seen.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use flate2::write::GzEncoder;
+
+use crate::error::{Error, Result};
+use crate::format::{self, Format, MAX_INPUT, ReadOptions};
+use crate::pattern::Pattern;
+
+/// The temporary files of saves in progress.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a process that is about to be ended: removes the saves in progress, and holds back any more.
+#[cfg(unix)]
+pub fn abandon_saves() {
+    let paths = unfinished();
+    paths.iter().for_each(|path| drop(fs::remove_file(path)));
+    std::mem::forget(paths);
+}
+
+/// A file's name without its extension, or its `.gz`.
+pub fn stem(path: &Path) -> String {
+    without_gz(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A file's extension in lower case, before any `.gz`.
+pub fn extension(path: &Path) -> String {
+    without_gz(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+fn without_gz(path: &Path) -> PathBuf {
+    if is_gzip(path) { path.with_extension("") } else { path.to_owned() }
+}
+
+pub fn read_stream(stream: impl Read, options: ReadOptions) -> Result<Vec<Pattern>> {
+    let mut bytes = Vec::new();
+    if stream.take(MAX_INPUT + 1).read_to_end(&mut bytes)? as u64 > MAX_INPUT {
+        return Err(format::too_much_input());
+    }
+    format::read(&bytes, options)
+}
+
+/// Reads every pattern in a file. One without a name goes by the file's stem.
+pub fn read(path: &Path, options: ReadOptions) -> Result<Vec<Pattern>> {
+    let attempt = || {
+        let file = File::open(path)?;
+        if file.metadata()?.len() > MAX_INPUT {
+            return Err(format::too_much_input());
+        }
+        read_stream(file, ReadOptions { name: &stem(path), ..options })
+    };
+    attempt().map_err(|error| error.in_file(path.display()))
+}
+
+impl Pattern {
+    /// Reads a file, as [`Pattern::from_bytes`] does. A pattern without a name goes by the file's.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(read(path.as_ref(), ReadOptions::default())?.swap_remove(0))
+    }
+}
+
+/// What a file name asks to be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Still(Format),
+    Animation,
+}
+
+impl Output {
+    pub fn for_path(path: &Path) -> Result<Self> {
+        let extension = extension(path);
+        let output =
+            Format::from_extension(&extension).map(Self::Still).or((extension == "gif").then_some(Self::Animation));
+        let endings = ".rle, .cells, .lif, .mc, .toml, .png or .gif";
+        output.ok_or_else(|| Error::invalid(format!("the name must end in {endings}")).in_file(path.display()))
+    }
+}
+
+/// Whether a save should reach the disk before it replaces the old file. That is too slow for a run's many frames.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    Synced,
+    Quick,
+}
+
+/// Writes a file whole or not at all, gzipped if its name says so.
+pub fn save(path: &Path, durability: Durability, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let fill = |file: &File| {
+        let mut out = BufWriter::new(file);
+        if is_gzip(path) {
+            let mut packed = GzEncoder::new(&mut out, flate2::Compression::default());
+            write(&mut packed)?;
+            packed.finish()?;
+        } else {
+            write(&mut out)?;
+        }
+        Ok(out.flush()?)
+    };
+    let saved = match fs::metadata(path) {
+        // A pipe or a device must be written to, not replaced.
+        Ok(existing) if !existing.is_file() => File::create(path).map_err(Error::from).and_then(|file| fill(&file)),
+        Ok(existing) if existing.permissions().readonly() => {
+            Err(io::Error::from(io::ErrorKind::PermissionDenied).into())
+        }
+        existing => replace(&fs::canonicalize(path).unwrap_or(path.to_owned()), existing.ok(), durability, fill),
+    };
+    saved.map_err(|error| error.during("cannot save").in_file(path.display()))
+}
+
+fn replace(
+    path: &Path,
+    old: Option<fs::Metadata>,
+    durability: Durability,
+    fill: impl FnOnce(&File) -> Result<()>,
+) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if !folder.exists() {
+        return Err(Error::invalid(format!("there is no folder {}; make it first", folder.display())));
+    }
+    let temporary = {
+        let mut paths = unfinished();
+        let create = |path: &Path| File::create_new(path);
+        let temporary = tempfile::Builder::new().prefix(".rglife-").make_in(folder, create)?;
+        paths.push(temporary.path().to_owned());
+        temporary
+    };
+    let temporary_path = temporary.path().to_owned();
+    let finish = || {
+        old.map_or(Ok(()), |old| temporary.as_file().set_permissions(old.permissions()))?;
+        fill(temporary.as_file())?;
+        if durability == Durability::Synced {
+            temporary.as_file().sync_all()?;
+        }
+        temporary.persist(path).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    let result = finish();
+    unfinished().retain(|path| *path != temporary_path);
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_save_keeps_the_old_file_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("board.rle");
+        fs::write(&path, "precious").unwrap();
+        let failure = save(&path, Durability::Synced, |out| {
+            out.write_all(&[b'o'; 100_000])?;
+            Err(Error::invalid("no room"))
+        });
+        assert!(failure.unwrap_err().to_string().ends_with("board.rle: cannot save: no room"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "precious");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_gz_name_is_gzipped_and_opens_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("three.rle.gz");
+        save(&path, Durability::Quick, |out| Ok(out.write_all(b"3o!")?)).unwrap();
+        assert!(fs::read(&path).unwrap().starts_with(b"\x1f\x8b"));
+        let pattern = Pattern::open(&path).unwrap();
+        assert_eq!((pattern.name(), pattern.population()), ("three", 3));
+    }
+}

@@ -1,0 +1,134 @@
+//! Words and numbers for people: safe text, forgiving names, readable sizes.
+
+use std::fmt::Display;
+
+/// Text as one line that a terminal can only display, never obey.
+pub fn printable(text: &str) -> String {
+    let shown = |c: char| match c {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => Some(' '),
+        // Direction overrides would reorder the text around them.
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => None,
+        c => (!c.is_control()).then_some(c),
+    };
+    text.chars().filter_map(shown).collect::<String>().trim().to_owned()
+}
+
+/// Bytes as text: UTF-8 where they are valid, and otherwise Latin-1, as older pattern files are.
+pub fn decode(bytes: &[u8]) -> String {
+    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), str::to_owned)
+}
+
+/// The start of a piece of input, for an error message.
+pub fn excerpt(bytes: &[u8]) -> String {
+    const MOST: usize = 40;
+    let start = printable(&decode(&bytes[..bytes.len().min(MOST)]));
+    if bytes.len() > MOST { start + "..." } else { start }
+}
+
+/// The line, counted from 1, that holds a byte offset.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// The form in which names are compared: without case, spaces, hyphens, underscores or apostrophes.
+pub fn name_key(name: &str) -> String {
+    name.chars().filter(|c| !c.is_whitespace() && !"-_'’".contains(*c)).flat_map(char::to_lowercase).collect()
+}
+
+/// "did you mean …?" with the known names nearest to a wrong one, if any is near.
+pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let wrong: String = name_key(wrong).chars().take(80).collect();
+    let likeness = |name: &str| {
+        let name = name_key(name);
+        let contained = if wrong.len() > 2 && name.contains(&wrong) { 0.7 } else { 0.0 };
+        strsim::normalized_damerau_levenshtein(&wrong, &name).max(contained)
+    };
+    let mut near: Vec<_> = known.into_iter().map(|name| (likeness(name), name)).filter(|n| n.0 >= 0.5).collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let names: Vec<_> = near.iter().take(3).map(|(_, name)| format!("\"{name}\"")).collect();
+    (!names.is_empty()).then(|| format!("did you mean {}?", names.join(" or ")))
+}
+
+/// A suggestion if there is a near name, and otherwise the whole choice.
+pub fn choices<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<_> = known.into_iter().collect();
+    suggestion(wrong, known.iter().copied()).unwrap_or_else(|| format!("choose from {}", known.join(", ")))
+}
+
+/// A count with thousands separators.
+pub fn grouped(count: impl Display) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A quantity in three or four characters: `12`, `2.5k`, `40M`.
+pub fn abbreviated(quantity: f64) -> String {
+    let units = [(1e18, "E"), (1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (size, suffix) = units.into_iter().find(|unit| quantity >= unit.0).unwrap_or((1.0, ""));
+    let scaled = quantity / size;
+    let rounded = if scaled < 10.0 { (scaled * 10.0).round() / 10.0 } else { scaled.round() };
+    format!("{rounded}{suffix}")
+}
+
+/// A size in the largest binary unit that it fills.
+pub fn bytes(size: usize) -> String {
+    let (shift, unit) =
+        [(30, "GiB"), (20, "MiB"), (10, "KiB")].into_iter().find(|unit| size >> unit.0 > 0).unwrap_or((0, "bytes"));
+    format!("{} {unit}", (size as f64 / f64::from(1 << shift) * 10.0).round() / 10.0)
+}
+
+/// Reads a size such as `512M`, `2GiB` or `1.5 gb`. Units are binary.
+pub fn parse_bytes(text: &str) -> Result<usize, String> {
+    let lower = text.trim().to_ascii_lowercase();
+    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
+    let power = ["", "k", "m", "g", "t"].iter().position(|&u| u == unit.trim_end_matches("ib").trim_end_matches('b'));
+    match (number.trim().parse::<f64>(), power) {
+        (Ok(number), Some(power)) if number > 0.0 => Ok((number * 1024f64.powi(power as i32)) as usize),
+        _ => Err(format!("\"{text}\" is not a size; write it like 512M or 2GiB")),
+    }
+}
+
+/// Reads a count such as `1000`, `1,000,000`, `1e12` or `2^20`.
+pub fn parse_count(text: &str) -> Result<u64, String> {
+    let plain = text.trim().replace([',', '_'], "").to_ascii_lowercase();
+    let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
+    let count = || match (plain.split_once('e'), plain.split_once('^')) {
+        (Some((digits, exponent)), _) => digits.parse::<u64>().ok()?.checked_mul(power(10, exponent)?),
+        (_, Some((base, exponent))) => power(base.parse().ok()?, exponent),
+        _ => plain.parse().ok(),
+    };
+    count().ok_or_else(|| "expected a whole number below 2^64, such as 1000, 1e12 or 2^20".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_dropped() {
+        assert_eq!(printable("a\x1b[31m\u{9b}b\tc\u{202e}\n"), "a[31mb c");
+    }
+
+    #[test]
+    fn near_names_are_suggested() {
+        let known = ["Glider", "Glider Gun", "Toad"];
+        assert_eq!(suggestion("glidr", known).unwrap(), r#"did you mean "Glider" or "Glider Gun"?"#);
+        assert_eq!(choices("xyzzy", known), "choose from Glider, Glider Gun, Toad");
+    }
+
+    #[test]
+    fn numbers_are_written_for_people() {
+        assert_eq!([grouped(0), grouped(1204), grouped(123_456)], ["0", "1,204", "123,456"]);
+        assert_eq!([0.5, 12.0, 2500.0, 4e7].map(abbreviated), ["0.5", "12", "2.5k", "40M"]);
+        assert_eq!(bytes(3 << 29), "1.5 GiB");
+    }
+
+    #[test]
+    fn numbers_are_read_as_people_write_them() {
+        assert_eq!(["1,000", "1E3", "10^3"].map(parse_count), [Ok(1000), Ok(1000), Ok(1000)]);
+        assert!(["", "-1", "2^64", "1e20", "1.5"].iter().all(|text| parse_count(text).is_err()));
+        assert_eq!(["64M", "64 mib", "65536KB"].map(parse_bytes), [Ok(64 << 20), Ok(64 << 20), Ok(64 << 20)]);
+        assert!(["", "0", "-1G", "12 parsecs", "nan"].iter().all(|text| parse_bytes(text).is_err()));
+    }
+}
