@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::cells::{Run, Tiles};
 use crate::engine::{Algorithm, Options, Universe};
 use crate::geometry::{Point, World};
-use crate::pattern::Pattern;
+use crate::pattern::{About, Pattern};
 use crate::text::grouped;
 
 /// The work of one search, counted in cells looked at rather than in time, so that every machine gives one answer.
@@ -51,8 +51,7 @@ impl Behaviour {
 
     /// Like [`Behaviour::of`], but gives up after `generations` if that comes first.
     pub fn within(pattern: &Pattern, generations: u64) -> Self {
-        let mut search = Search::new(pattern, 0, MEMORY);
-        (0..=generations).find_map(|_| search.step()).unwrap_or(Self::Unknown)
+        Search::new(pattern, 0, MEMORY).within(generations)
     }
 
     /// The generation at which it begins.
@@ -112,6 +111,13 @@ impl fmt::Display for Behaviour {
     }
 }
 
+/// What a pattern's entry says that it does.
+pub(crate) fn claim(about: &About) -> Option<String> {
+    let [dx, dy] = about.velocity.unwrap_or_default();
+    let repeats = about.period.map(|period| Behaviour::repeating(period, dx, dy, 0).to_string());
+    repeats.or(about.lifespan.map(|lifespan| format!("settles at generation {}", grouped(lifespan))))
+}
+
 /// A search for a repeat that can be done a generation at a time, between other work.
 pub(crate) struct Search {
     start: Pattern,
@@ -136,6 +142,10 @@ impl Search {
             seen: FxHashMap::default(),
             effort: EFFORT,
         }
+    }
+
+    pub fn within(mut self, generations: u64) -> Behaviour {
+        (0..=generations).find_map(|_| self.step()).unwrap_or(Behaviour::Unknown)
     }
 
     /// Looks at one more generation, and gives the verdict once there is one.

@@ -56,6 +56,10 @@ impl Error {
         self
     }
 
+    pub(crate) fn without_file(self) -> Self {
+        Self { file: None, ..self }
+    }
+
     pub(crate) fn at_line(mut self, line: usize) -> Self {
         self.line = Some(line);
         self

@@ -124,6 +124,11 @@ impl Rect {
         Self { min: self.min.offset(-margin, -margin), max: self.max.offset(margin, margin) }
     }
 
+    /// Its cells, in reading order.
+    pub(crate) fn points(self) -> impl Iterator<Item = Point> {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| Point::new(x, y)))
+    }
+
     /// The cell of this rectangle that is nearest to `point`.
     pub(crate) fn nearest(self, point: Point) -> Point {
         Point::new(point.x.clamp(self.min.x, self.max.x), point.y.clamp(self.min.y, self.max.y))

@@ -1,21 +1,52 @@
-//! x
-mod analysis;
-mod cells;
-mod engine;
+//! Conway's Game of Life, its relatives, and three-species RGB Life.
+//!
+//! Take a [`Pattern`] from the [`Library`] or from a file, run it in a [`Universe`], and look at the result:
+//!
+//! ```
+//! use rglife::{Library, Universe};
+//!
+//! let acorn = Library::built_in().get("Acorn")?;
+//! let mut universe = Universe::new(&acorn)?;
+//! universe.advance(5206)?;
+//! assert_eq!(universe.pattern().population(), 633);
+//! # Ok::<(), rglife::Error>(())
+//! ```
+//!
+//! The `ssh` feature, on by default, and the `window` feature add only to the program. A library user can turn
+//! both off.
+
+// The layers, from the bottom up. A module imports only from those before it; see docs/architecture.md.
+mod text;
 mod error;
-mod format;
 mod geometry;
-mod library;
-mod pattern;
-mod render;
 mod rule;
+mod cells;
+mod pattern;
 mod soup;
+mod engine;
+mod analysis;
+mod render;
+mod format;
 mod storage;
+mod signals;
+mod library;
+mod export;
+mod action;
+mod keymap;
+mod config;
+mod simulation;
+mod programme;
+mod batch;
+mod ui;
+mod terminal;
+mod host;
+mod cli;
+
 #[cfg(test)]
 mod testing;
-mod text;
 
 pub use analysis::Behaviour;
+pub use cli::main;
 pub use engine::{Algorithm, Options, Universe};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;

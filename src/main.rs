@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `rglife` program. All of it is in the library.
+
+fn main() -> std::process::ExitCode {
+    rglife::main()
+}

@@ -19,7 +19,6 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// For a process that is about to be ended: removes the saves in progress, and holds back any more.
-#[cfg(unix)]
 pub fn abandon_saves() {
     let paths = unfinished();
     paths.iter().for_each(|path| drop(fs::remove_file(path)));
@@ -42,6 +41,16 @@ pub fn is_gzip(path: &Path) -> bool {
 
 fn without_gz(path: &Path) -> PathBuf {
     if is_gzip(path) { path.with_extension("") } else { path.to_owned() }
+}
+
+/// Reads a file of settings or keys, which has no reason to be large.
+pub fn read_small(path: &Path) -> Result<Vec<u8>> {
+    const MOST: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(MOST + 1).read_to_end(&mut bytes)? as u64 > MOST {
+        return Err(Error::limit("it is over the limit of 1 MiB"));
+    }
+    Ok(bytes)
 }
 
 pub fn read_stream(stream: impl Read, options: ReadOptions) -> Result<Vec<Pattern>> {
@@ -96,17 +105,17 @@ pub enum Durability {
 }
 
 /// Writes a file whole or not at all, gzipped if its name says so.
-pub fn save(path: &Path, durability: Durability, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn save<T>(path: &Path, durability: Durability, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let fill = |file: &File| {
         let mut out = BufWriter::new(file);
-        if is_gzip(path) {
+        let written = if is_gzip(path) {
             let mut packed = GzEncoder::new(&mut out, flate2::Compression::default());
-            write(&mut packed)?;
-            packed.finish()?;
+            let written = write(&mut packed)?;
+            packed.finish().map(|_| written)?
         } else {
-            write(&mut out)?;
-        }
-        Ok(out.flush()?)
+            write(&mut out)?
+        };
+        Ok(out.flush().map(|()| written)?)
     };
     let saved = match fs::metadata(path) {
         // A pipe or a device must be written to, not replaced.
@@ -119,16 +128,23 @@ pub fn save(path: &Path, durability: Durability, write: impl FnOnce(&mut dyn Wri
     saved.map_err(|error| error.during("cannot save").in_file(path.display()))
 }
 
-fn replace(
+/// The folder that a file is to go in, which must exist.
+pub fn folder_of(path: &Path) -> Result<&Path> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if folder.exists() {
+        Ok(folder)
+    } else {
+        Err(Error::invalid(format!("there is no folder {}; make it first", folder.display())))
+    }
+}
+
+fn replace<T>(
     path: &Path,
     old: Option<fs::Metadata>,
     durability: Durability,
-    fill: impl FnOnce(&File) -> Result<()>,
-) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if !folder.exists() {
-        return Err(Error::invalid(format!("there is no folder {}; make it first", folder.display())));
-    }
+    fill: impl FnOnce(&File) -> Result<T>,
+) -> Result<T> {
+    let folder = folder_of(path)?;
     let temporary = {
         let mut paths = unfinished();
         let create = |path: &Path| File::create_new(path);
@@ -139,12 +155,12 @@ fn replace(
     let temporary_path = temporary.path().to_owned();
     let finish = || {
         old.map_or(Ok(()), |old| temporary.as_file().set_permissions(old.permissions()))?;
-        fill(temporary.as_file())?;
+        let written = fill(temporary.as_file())?;
         if durability == Durability::Synced {
             temporary.as_file().sync_all()?;
         }
         temporary.persist(path).map_err(|failure| failure.error)?;
-        Ok(())
+        Ok(written)
     };
     let result = finish();
     unfinished().retain(|path| *path != temporary_path);
@@ -162,7 +178,7 @@ mod tests {
         fs::write(&path, "precious").unwrap();
         let failure = save(&path, Durability::Synced, |out| {
             out.write_all(&[b'o'; 100_000])?;
-            Err(Error::invalid("no room"))
+            Err::<(), _>(Error::invalid("no room"))
         });
         assert!(failure.unwrap_err().to_string().ends_with("board.rle: cannot save: no room"));
         assert_eq!(fs::read_to_string(&path).unwrap(), "precious");

@@ -54,17 +54,13 @@ pub fn pattern_in(worlds: impl Strategy<Value = World>) -> impl Strategy<Value =
                 2 => rng.random_range(0..rule.states()) as u8,
                 _ => 0,
             };
-            Pattern::from_cells(rule, world, points(area).map(|point| (point, state()))).unwrap()
+            Pattern::from_cells(rule, world, area.points().map(|point| (point, state()))).unwrap()
         },
     )
 }
 
 pub fn any_pattern() -> impl Strategy<Value = Pattern> {
     pattern_in(any_world())
-}
-
-pub fn points(area: Rect) -> impl Iterator<Item = Point> {
-    (area.min.y..=area.max.y).flat_map(move |y| (area.min.x..=area.max.x).map(move |x| Point::new(x, y)))
 }
 
 /// States by (x, y).
@@ -93,4 +89,8 @@ pub fn plainly_advanced(pattern: &Pattern, generations: u64) -> CellMap {
 
 pub fn built_in(name: &str) -> Pattern {
     crate::Library::built_in().get(name).unwrap()
+}
+
+pub fn emulator(columns: u16, rows: u16) -> vt100::Parser {
+    vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0)
 }

@@ -1,5 +1,6 @@
 //! Words and numbers for people: safe text, forgiving names, readable sizes.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 /// Text as one line that a terminal can only display, never obey.
@@ -16,6 +17,25 @@ pub fn printable(text: &str) -> String {
 /// Bytes as text: UTF-8 where they are valid, and otherwise Latin-1, as older pattern files are.
 pub fn decode(bytes: &[u8]) -> String {
     str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), str::to_owned)
+}
+
+/// Drops a UTF-8 mark, and converts UTF-16, which Windows tools write.
+pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units).into_bytes().into()
+    };
+    match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => rest.into(),
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
+        _ => bytes.into(),
+    }
+}
+
+/// A text file with plain line ends, whatever editor saved it.
+pub fn source(bytes: &[u8]) -> String {
+    decode(&without_byte_order_mark(bytes)).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The start of a piece of input, for an error message.

@@ -59,8 +59,7 @@ impl Grid {
     pub fn to_tiles(&self, memory: usize) -> Result<Tiles> {
         let mut builder = TileBuilder::new(self.planes, memory);
         let mut tile = vec![EMPTY_PLANE; self.planes];
-        let keys = TILE_LATTICE.squares_of(self.area);
-        for key in (keys.min.y..=keys.max.y).flat_map(|y| (keys.min.x..=keys.max.x).map(move |x| Point::new(x, y))) {
+        for key in TILE_LATTICE.squares_of(self.area).points() {
             let (left, top) = tile::corner(key).relative_to(self.area.min);
             for (bit, plane) in tile.iter_mut().enumerate() {
                 for (y, row) in plane.iter_mut().enumerate() {

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 pub use options::{Algorithm, Options};
+pub(crate) use threads::Threads;
 pub use universe::Universe;
 
 use crate::cells::Cells;

@@ -101,7 +101,7 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions) -> Result<Vec<Pattern>> {
     let mut patterns = if bytes.starts_with(png::SIGNATURE) {
         vec![png::read(&bytes, options)?]
     } else {
-        read_text(&unpack::without_byte_order_mark(&bytes), options)?
+        read_text(&text::without_byte_order_mark(&bytes), options)?
     };
     for pattern in patterns.iter_mut().filter(|pattern| pattern.name().is_empty()) {
         Arc::make_mut(&mut pattern.about).name = text::printable(options.name);

@@ -70,7 +70,7 @@ impl Boards {
             let (mut species, mut greys) = ([0; 64], [0; 64]);
             for (x, pixel) in pixels.iter().enumerate() {
                 let [r, g, b] = if CHANNELS < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
-                let alpha = if CHANNELS % 2 == 0 { pixel[CHANNELS - 1] } else { 255 };
+                let alpha = if CHANNELS.is_multiple_of(2) { pixel[CHANNELS - 1] } else { 255 };
                 let (most, least) = (r.max(g).max(b), r.min(g).min(b));
                 let (opaque, colourful) = (alpha >= 128, most - least >= LEAST_COLOUR);
                 let dominant = 1 + u8::from(r != most) + u8::from((r != most) & (g != most));

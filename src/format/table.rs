@@ -67,7 +67,7 @@ pub fn read(bytes: &[u8], options: ReadOptions) -> Result<Vec<Pattern>> {
     if bytes.len() > options.memory / 16 {
         return Err(Error::out_of_memory(options.memory));
     }
-    let source = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let source = text::source(bytes);
     let source = Source { line_starts: memchr::memchr_iter(b'\n', source.as_bytes()).collect(), text: &source };
     let document = DeTable::parse(source.text).map_err(|error| source.locate(&error))?.into_inner();
     let mut memory = options.memory;

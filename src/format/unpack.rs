@@ -1,4 +1,4 @@
-//! What may be wrapped round a file's content: gzip, and byte order marks.
+//! Gzip, within the limit on input.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -31,18 +31,4 @@ pub fn decompress(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
         stream.read_to_end(&mut content).map_err(damaged)?;
     }
     Ok(content.into())
-}
-
-/// Drops a UTF-8 mark, and converts UTF-16, which Windows tools write.
-pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units).into_bytes().into()
-    };
-    match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => rest.into(),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ => bytes.into(),
-    }
 }

@@ -56,12 +56,22 @@ impl Entry {
         &self.about.category
     }
 
+    /// Its file, or else its name, for messages.
+    pub fn origin(&self) -> String {
+        self.path.as_ref().map_or(self.name().to_owned(), |path| path.display().to_string())
+    }
+
     pub fn stem(&self) -> Option<String> {
         self.path.as_deref().map(storage::stem)
     }
 
     pub fn fault(&self) -> Option<&Error> {
         self.fault.get()
+    }
+
+    /// Whether loading it reads no file.
+    pub fn is_in_memory(&self) -> bool {
+        self.pattern.is_some()
     }
 
     pub fn load(&self, options: ReadOptions) -> Result<Pattern> {

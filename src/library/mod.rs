@@ -95,10 +95,19 @@ impl Library {
             })
     }
 
-    /// The categories, in order of first appearance.
-    pub(crate) fn categories(&self) -> Vec<&str> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        self.entries.iter().map(|entry| entry.category()).filter(|&category| seen.insert(category)).collect()
+    pub(crate) fn position(&self, entry: &Arc<Entry>) -> Option<usize> {
+        self.entries.iter().position(|other| Arc::ptr_eq(other, entry))
+    }
+
+    /// The categories in order of first appearance, each with its number of entries.
+    pub(crate) fn categories(&self) -> Vec<(&str, usize)> {
+        let (mut places, mut categories) = (rustc_hash::FxHashMap::default(), Vec::new());
+        for category in self.entries.iter().map(|entry| entry.category()) {
+            let place = *places.entry(category).or_insert(categories.len());
+            categories.resize(places.len(), (category, 0));
+            categories[place].1 += 1;
+        }
+        categories
     }
 
     /// The entries of one category, named in the singular or the plural; "rgb" takes in "rgb scene" and its like.
@@ -113,7 +122,7 @@ impl Library {
             entries = matching(&|own| own.split(' ').any(|word| singular(word) == wanted));
         }
         if entries.is_empty() {
-            let hint = text::choices(category, self.categories());
+            let hint = text::choices(category, self.categories().into_iter().map(|(name, _)| name));
             return Err(Error::invalid(format!("there is no category \"{category}\"; {hint}")));
         }
         Ok(Self { entries })

@@ -13,32 +13,37 @@ use crate::pattern::Pattern;
 /// Cells this many columns wide have a dot in each dead one, so that they can be counted and motion shows.
 const GRID_FROM_COLUMNS: u16 = 4;
 
-pub struct Board<'a> {
+pub struct Board {
     pub camera: Camera,
     pub glyphs: Glyphs,
-    pub palette: &'a Palette,
-    /// The colour of grid dots and of a finite world's edge.
-    pub faint: Color,
-    pub unicode: bool,
     pub area: Area,
 }
 
-impl Board<'_> {
+impl Board {
     pub fn canvas(&self) -> Canvas {
         Canvas { columns: self.area.width, rows: self.area.height, glyphs: self.glyphs }
     }
 
-    pub fn draw(&self, pattern: &Pattern, generation: u64, ageing: &mut Ageing, buffer: &mut Buffer) {
+    /// `faint` is the colour of grid dots and of a finite world's edge.
+    pub fn draw(
+        &self,
+        pattern: &Pattern,
+        generation: u64,
+        palette: &Palette,
+        faint: Color,
+        ageing: &mut Ageing,
+        buffer: &mut Buffer,
+    ) {
         let zoom = self.camera.zoom;
         let braille = zoom.is_braille(self.glyphs);
         let states = pattern.cells.raster(self.camera.viewport(self.canvas()));
-        let aged = self.palette.shows_age().then(|| {
+        let aged = palette.shows_age().then(|| {
             let mut inks = states.clone();
             ageing.apply(&mut inks, generation, !braille && self.glyphs != Glyphs::Letters);
             inks
         });
         let inks = aged.as_ref().unwrap_or(&states);
-        let (width, dead) = (inks.viewport.width, self.palette.colour(0));
+        let (width, dead) = (inks.viewport.width, palette.colour(0));
 
         for position in self.area.positions() {
             let (column, row) = (position.x - self.area.x, position.y - self.area.y);
@@ -58,22 +63,22 @@ impl Board<'_> {
                 (top, bottom) => ('▀', top, bottom),
             };
             let cell = &mut buffer[position];
-            cell.set_char(glyph).set_fg(self.palette.colour(front)).set_bg(if back == 0 {
+            cell.set_char(glyph).set_fg(palette.colour(front)).set_bg(if back == 0 {
                 dead
             } else {
-                self.palette.colour(back)
+                palette.colour(back)
             });
             let side = zoom.columns();
             if glyph == ' ' && side >= GRID_FROM_COLUMNS && column % side == side / 2 && row % (side / 2) == side / 4 {
                 let inside =
                     pattern.world.area().is_none_or(|world| world.contains(states.viewport.cells_at(x, y).min));
-                if inside && self.palette.has_colour() {
-                    cell.set_char(if self.unicode { '·' } else { '.' }).set_fg(self.faint);
+                if inside && palette.has_colour() {
+                    cell.set_char('·').set_fg(faint);
                 }
             }
         }
         if let Some(world) = pattern.world.area() {
-            self.outline(world, Style::new().fg(self.faint), buffer);
+            self.outline(world, Style::new().fg(faint), false, buffer);
         }
     }
 
@@ -100,12 +105,11 @@ impl Board<'_> {
         self.clip(self.span(cells))
     }
 
-    /// Draws a frame just outside some cells, on characters that show no cell.
-    pub fn outline(&self, cells: Rect, style: Style, buffer: &mut Buffer) {
+    /// Draws a frame just outside some cells. Unless it is `on_top`, it leaves the characters that show a cell.
+    pub fn outline(&self, cells: Rect, style: Style, on_top: bool, buffer: &mut Buffer) {
         let [left, top, right, bottom] = self.span(cells);
         let (left, top, right, bottom) = (left - 1, top - 1, right + 1, bottom + 1);
-        let glyphs =
-            if self.unicode { ['─', '│', '╭', '╮', '╰', '╯'] } else { ['-', '|', '+', '+', '+', '+'] };
+        let glyphs = ['─', '│', '╭', '╮', '╰', '╯'];
         let edges = [
             [left, top, right, top],
             [left, bottom, right, bottom],
@@ -118,7 +122,7 @@ impl Board<'_> {
                 (true, true) => glyphs[2 + usize::from(x == right) + 2 * usize::from(y == bottom)],
                 (upright, _) => glyphs[usize::from(upright)],
             };
-            if matches!(buffer[position].symbol(), " " | "·" | ".") {
+            if on_top || matches!(buffer[position].symbol(), " " | "·") {
                 buffer[position].set_char(glyph).set_style(style);
             }
         }

@@ -6,6 +6,8 @@ mod camera;
 pub mod colour;
 pub mod frame;
 mod palette;
+#[cfg(feature = "window")]
+pub mod pixels;
 mod theme;
 
 pub use ageing::Ageing;

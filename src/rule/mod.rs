@@ -5,7 +5,7 @@ mod names;
 mod notation;
 mod transition;
 
-pub(crate) use names::NAMED_RULES;
+pub(crate) use names::{NAMED_RULES, NamedRule};
 pub(crate) use notation::RuleSpec;
 pub(crate) use transition::{SPECIES, predator_of};
 

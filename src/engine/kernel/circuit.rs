@@ -96,7 +96,7 @@ impl Table {
 /// The cells in state 2 or above.
 #[inline(always)]
 fn dying<W: Word, const P: usize>(cells: [W; P]) -> W {
-    let mut any = cells[0] ^ cells[0];
+    let mut any = cells[0] & !cells[0];
     for &plane in &cells[1..] {
         any = any | plane;
     }

@@ -1,0 +1,57 @@
+//! The text view: plain frames, one after another, for pipes and dumb terminals.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use super::for_each_pattern;
+use crate::config::Config;
+use crate::error::Result;
+use crate::export::Run;
+use crate::geometry::Viewport;
+use crate::programme::Programme;
+use crate::render::frame;
+use crate::text;
+
+const GENERATIONS: u64 = 10;
+/// A pattern that is wider or taller than this is shown with several cells to a character.
+const LARGEST_SIDE: usize = 256;
+
+/// With a `speed`, frames come at that rate; without one, at once.
+pub fn play(programme: &Programme, config: &Config, speed: Option<f64>, out: &mut dyn Write) -> Result<()> {
+    loop {
+        for_each_pattern(programme, config, |pattern| {
+            let run = Run {
+                pattern: &pattern,
+                generations: programme.generations.unwrap_or(GENERATIONS),
+                options: config.engine_options(),
+            };
+            play_one(run, speed, out)
+        })?;
+        if !programme.looping {
+            return Ok(());
+        }
+    }
+}
+
+fn play_one(run: Run, speed: Option<f64>, out: &mut dyn Write) -> Result<()> {
+    let (pattern, area) = (run.pattern, run.frame(|_| Ok(()))?);
+    let fits = |viewport: &Viewport| viewport.width.max(viewport.height) <= LARGEST_SIDE;
+    let viewport = (0..63).map(|shift| Viewport::covering(area, shift)).find(fits).unwrap_or_default();
+    let scale = match 1u64 << viewport.lattice.shift {
+        1 => String::new(),
+        side => format!(", {side}x{side} cells a character"),
+    };
+    writeln!(out, "{} ({}, {}{scale})", pattern.name(), pattern.rule.label(), pattern.world)?;
+    let start = Instant::now();
+    run.for_each(|generation, pattern| {
+        if let Some(speed) = speed {
+            std::thread::sleep(Duration::from_secs_f64(generation as f64 / speed).saturating_sub(start.elapsed()));
+        }
+        writeln!(out, "Gen {}  Pop {}", text::grouped(generation), text::grouped(pattern.population()))?;
+        for row in pattern.cells.raster(viewport).rows() {
+            let letters = row.iter().map(|&state| if state == 0 { b'.' } else { frame::letter(pattern.rule, state) });
+            out.write_all(&letters.chain([b'\n']).collect::<Vec<_>>())?;
+        }
+        Ok(writeln!(out).and_then(|()| out.flush())?)
+    })
+}

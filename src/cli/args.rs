@@ -1,0 +1,172 @@
+//! The flags, as they are typed.
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use crate::config::{ColourChoice, Positive, Renderer, Share};
+use crate::text;
+
+const EXAMPLES: &str = "\
+Examples:
+  rglife -a                          tour the whole library
+  rglife \"glider gun\"                play one pattern; ? shows the keys, / the others
+  rglife ~/patterns                  play a folder of RLE and other files
+  rglife --soup --rule HighLife      fill the screen at random
+  rglife input.png -s output -i 300  write output_000.png to output_300.png
+  rglife acorn -i 1e9 --json         report on a distant generation
+  rglife pulsar -i 2 -o p.gif --scale 8
+  rglife -a --loop --serve 0.0.0.0:2222
+
+Exit status: 0 on success, 1 on failure, 2 on wrong usage.";
+
+/// Conway's Game of Life, its relatives, and three-species RGB Life.
+#[derive(Debug, Parser)]
+#[command(name = "rglife", version, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Args {
+    /// Library names, pattern files, folders, or - for standard input
+    #[arg(value_name = "NAME|FILE|DIR")]
+    pub inputs: Vec<PathBuf>,
+
+    /// Tour every pattern in the library, or in the files and folders given
+    #[arg(short, long, help_heading = "Choose")]
+    pub all: bool,
+    /// Repeat the tour; reseed a soup when it settles
+    #[arg(long = "loop", help_heading = "Choose")]
+    pub looping: bool,
+    /// One pattern from the library, or from the files given
+    #[arg(long, value_name = "NAME", help_heading = "Choose")]
+    pub pattern: Option<String>,
+    /// Only the patterns of one category
+    #[arg(long, value_name = "NAME", help_heading = "Choose")]
+    pub category: Option<String>,
+    /// Add a file or folder to the library
+    #[arg(long, value_name = "PATH", help_heading = "Choose")]
+    pub patterns: Vec<PathBuf>,
+    /// A random board, RGB unless --rule says otherwise
+    #[arg(long, conflicts_with_all = ["inputs", "all", "pattern", "category", "list"], help_heading = "Choose")]
+    pub soup: bool,
+    /// The soup's seed; it gives the same board on every machine
+    #[arg(long, value_name = "N", value_parser = text::parse_count, allow_negative_numbers = true, help_heading = "Choose")]
+    pub seed: Option<u64>,
+    /// The share of a soup's cells that are alive, from 0 to 1
+    #[arg(long, value_name = "P", allow_negative_numbers = true, help_heading = "Choose")]
+    pub density: Option<Share>,
+    /// Use this rule: RGB, B3/S23, B2/S/C3, or a name such as HighLife
+    #[arg(short, long, help_heading = "Choose")]
+    pub rule: Option<String>,
+    /// Run on a torus of this size
+    #[arg(long, value_name = "WxH", value_parser = parse_size, conflicts_with = "plane", help_heading = "Choose")]
+    pub torus: Option<(u64, u64)>,
+    /// Run on the infinite plane
+    #[arg(long, help_heading = "Choose")]
+    pub plane: bool,
+    /// List the library, as a table or with --json
+    #[arg(short, long, help_heading = "Choose")]
+    pub list: bool,
+
+    /// Play N generations (of each pattern, with -a), then exit
+    #[arg(short = 'g', long = "gen", value_name = "N", value_parser = text::parse_count, allow_negative_numbers = true, help_heading = "Play")]
+    pub generations: Option<u64>,
+    /// Generations a second, also in a .gif
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true, help_heading = "Play")]
+    pub fps: Option<Positive>,
+    /// Start paused
+    #[arg(long, help_heading = "Play")]
+    pub paused: bool,
+    /// Where to play; with no terminal it is text
+    #[arg(short, long, ignore_case = true, help_heading = "Play")]
+    pub view: Option<View>,
+    /// The characters that cells are drawn with
+    #[arg(long, ignore_case = true, help_heading = "Play")]
+    pub renderer: Option<Renderer>,
+    /// The colours that the terminal has
+    #[arg(long, alias = "colour", value_name = "DEPTH", ignore_case = true, help_heading = "Play")]
+    pub color: Option<ColourChoice>,
+    /// dark, light, colorblind, terminal, age, or one from your config
+    #[arg(long, help_heading = "Play")]
+    pub theme: Option<String>,
+
+    /// Let others join with ssh [default address: 127.0.0.1:2222]
+    #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "127.0.0.1:2222", help_heading = "Serve")]
+    #[arg(conflicts_with_all = ["view", "list", "iterate", "savepic", "print", "printonce", "output", "json", "identify"])]
+    pub serve: Option<String>,
+    /// Guests watch this terminal's simulation, instead of having their own
+    #[arg(long, requires = "serve", help_heading = "Serve")]
+    pub broadcast: bool,
+    /// Admit only these public keys
+    #[arg(long, value_name = "FILE", requires = "serve", help_heading = "Serve")]
+    pub authorized_keys: Option<PathBuf>,
+
+    /// Run N generations with no UI; alone, print each one
+    #[arg(short, long, value_name = "N", value_parser = text::parse_count, allow_negative_numbers = true, help_heading = "Batch")]
+    pub iterate: Option<u64>,
+    /// Save every generation, as PREFIX_000.png and so on
+    #[arg(short, long, value_name = "PREFIX", help_heading = "Batch")]
+    pub savepic: Option<PathBuf>,
+    /// Before a library name, play it; otherwise the same as --print
+    #[arg(short = 'p', help_heading = "Batch")]
+    pub play_or_print: bool,
+    /// Print every generation
+    #[arg(long, help_heading = "Batch")]
+    pub print: bool,
+    /// Print the last generation
+    #[arg(long, help_heading = "Batch")]
+    pub printonce: bool,
+    /// Save the last generation as .rle, .cells, .lif, .mc, .toml or .png, or the whole run as .gif
+    #[arg(short, long, value_name = "FILE", help_heading = "Batch")]
+    pub output: Option<PathBuf>,
+    /// Pixels a cell in a .png or .gif
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Batch")]
+    pub scale: Option<u32>,
+    /// Describe the last generation as JSON
+    #[arg(long, help_heading = "Batch")]
+    pub json: bool,
+    /// Say whether it is a still life, an oscillator or a spaceship, or dies
+    #[arg(long, help_heading = "Batch")]
+    pub identify: bool,
+
+    /// The algorithm for the plane; auto picks by measured progress
+    #[arg(long, ignore_case = true, help_heading = "Engine")]
+    pub engine: Option<Engine>,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = "Engine")]
+    pub threads: Option<u16>,
+    /// The most memory for the engine, such as 512M [default: 2GiB]
+    #[arg(long, value_name = "SIZE", value_parser = text::parse_bytes, help_heading = "Engine")]
+    pub max_memory: Option<usize>,
+
+    /// Read this config file instead of your own
+    #[arg(long, value_name = "FILE", help_heading = "Other")]
+    pub config: Option<PathBuf>,
+    /// Print the settings in force, as a config file
+    #[arg(long, help_heading = "Other")]
+    pub print_config: bool,
+    /// Print a completion script
+    #[arg(long, value_name = "SHELL", ignore_case = true, help_heading = "Other")]
+    pub completions: Option<clap_complete::Shell>,
+    /// Print the manual page
+    #[arg(long, help_heading = "Other")]
+    pub man: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum View {
+    #[value(alias = "CursesView")]
+    Tui,
+    Text,
+    Window,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Engine {
+    Auto,
+    Tiles,
+    Hashlife,
+}
+
+fn parse_size(text: &str) -> Result<(u64, u64), &'static str> {
+    let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    side(width).zip(side(height)).ok_or("expected a width and a height of 1 or more, such as 80x40")
+}

@@ -1,0 +1,136 @@
+//! From the flags to the patterns: which are in the library, and which are to be played.
+
+use std::cell::OnceCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::args::Args;
+use crate::config::{self, Config};
+use crate::error::{Error, Result};
+use crate::format::{Format, ReadOptions};
+use crate::geometry::World;
+use crate::library::{Entry, Library};
+use crate::pattern::Overrides;
+use crate::programme::Programme;
+use crate::rule::RuleSpec;
+use crate::storage;
+
+/// Whether an argument is to be looked up in the library, rather than opened.
+pub fn is_name(input: &Path) -> bool {
+    let looks_like_file = Format::from_extension(&storage::extension(input)).is_some() || storage::is_gzip(input);
+    input != Path::new("-") && !looks_like_file && input.symlink_metadata().is_err()
+}
+
+pub struct Chooser<'a> {
+    args: &'a Args,
+    overrides: Overrides,
+    pub options: ReadOptions<'static>,
+    /// Read only if it is needed: a batch run on a file does not wait for the user's folders.
+    library: OnceCell<Result<Library>>,
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(args: &'a Args, config: &Config) -> Result<Self> {
+        let spec = args.rule.as_deref().map(str::parse::<RuleSpec>).transpose()?;
+        let torus = args.torus.map(|(width, height)| World::Torus { width, height }.checked()).transpose()?;
+        let world = torus.or(args.plane.then_some(World::Plane)).or(spec.and_then(|spec| spec.world));
+        let overrides = Overrides { rule: spec.map(|spec| spec.rule), world };
+        let options = ReadOptions { name: "stdin", rule: overrides.rule, memory: config.limits.memory.0 };
+        Ok(Self { args, overrides, options, library: OnceCell::new() })
+    }
+
+    /// The built-in patterns, the user's own, and those that `--patterns` adds.
+    pub fn library(&self) -> Result<&Library> {
+        let read = || {
+            let mut library = Library::built_in();
+            let own = config::patterns_folder().filter(|folder| folder.is_dir());
+            own.iter().chain(&self.args.patterns).try_for_each(|path| library.add_with(path, self.options))?;
+            Ok(library)
+        };
+        self.library.get_or_init(read).as_ref().map_err(Error::clone)
+    }
+
+    /// The patterns of the names, files and folders on the command line.
+    fn given(&self) -> Result<Library> {
+        let mut given = Library::default();
+        for input in &self.args.inputs {
+            let before = given.entries.len();
+            if input == Path::new("-") {
+                let patterns = storage::read_stream(std::io::stdin().lock(), self.options)
+                    .map_err(|error| error.in_file("stdin"))?;
+                given.entries.extend(patterns.into_iter().map(|pattern| Arc::new(Entry::loaded(pattern, None))));
+            } else if !is_name(input) {
+                given.add_with(input, self.options)?;
+            } else {
+                match self.library()?.find(&input.to_string_lossy()) {
+                    Ok(entry) => given.entries.push(entry.clone()),
+                    Err(_) if input.components().count() > 1 => given.add_with(input, self.options)?,
+                    Err(error) => return Err(error),
+                }
+            }
+            if given.entries.len() == before {
+                return Err(Error::invalid("there are no pattern files in this folder").in_file(input.display()));
+            }
+        }
+        Ok(given)
+    }
+
+    pub fn programme(&self) -> Result<Programme> {
+        let args = self.args;
+        let has_inputs = !args.inputs.is_empty();
+        let soup = args.soup || !args.chooses_patterns() && (args.seed.is_some() || args.density.is_some());
+        let mut playlist = if has_inputs {
+            self.given()?
+        } else if soup {
+            Library::default()
+        } else {
+            self.library()?.clone()
+        };
+        if let Some(category) = &args.category {
+            playlist = playlist.in_category(category)?;
+        }
+        if args.all && !has_inputs {
+            playlist = playlist.in_tour_order();
+        }
+        let whole_playlist = args.pattern.is_none() && (args.chooses_patterns() || args.list);
+        let first = match &args.pattern {
+            Some(name) => playlist.position(playlist.find(name)?),
+            None if whole_playlist => playlist.entries.iter().position(|entry| entry.fault().is_none()),
+            None => playlist.entries.iter().position(|entry| entry.about.highlight == Some(1)),
+        };
+        Ok(Programme {
+            playlist,
+            first: first.unwrap_or(0),
+            whole_playlist,
+            soup,
+            seed: args.seed,
+            overrides: self.overrides,
+            tour: args.all,
+            looping: args.looping,
+            generations: args.generations,
+            speed: args.fps.map(|speed| speed.0),
+            paused: args.paused,
+        })
+    }
+
+    /// The library for the browser, with what was given on the command line in front.
+    ///
+    /// A lone pattern would leave next and previous nowhere to go, so its playlist becomes this library.
+    pub fn widen(&self, programme: &mut Programme) -> Result<Library> {
+        let library = self.library()?;
+        let known: rustc_hash::FxHashSet<_> = library.entries.iter().map(Arc::as_ptr).collect();
+        let given = programme.playlist.entries.iter().filter(|entry| !known.contains(&Arc::as_ptr(entry)));
+        let library = Library { entries: given.chain(&library.entries).cloned().collect() };
+        if programme.playlist.entries.len() <= 1 && !programme.tour {
+            programme.first = programme.playlist.entries.first().and_then(|entry| library.position(entry)).unwrap_or(0);
+            (programme.playlist, programme.whole_playlist) = (library.clone(), false);
+        }
+        Ok(library)
+    }
+}
+
+impl Args {
+    pub fn chooses_patterns(&self) -> bool {
+        self.all || !self.inputs.is_empty() || self.pattern.is_some() || self.category.is_some()
+    }
+}

@@ -1,0 +1,178 @@
+//! The command line: flags resolved once into settings, then handed to a batch run or a host.
+
+mod args;
+mod choose;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+
+use self::args::{Args, Engine, View};
+use self::choose::Chooser;
+use crate::batch::{self, Batch, Printing, warn};
+use crate::config::{self, Bytes, Config};
+use crate::engine::Algorithm;
+use crate::error::{Error, Result};
+use crate::host::local;
+use crate::programme::Programme;
+use crate::signals;
+use crate::ui::{Role, Setup};
+
+/// Runs the `rglife` program on the process's own arguments.
+pub fn main() -> ExitCode {
+    let matches = Args::command().get_matches();
+    let args = Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let prints = args.print || args.play_or_print && !means_play(&args, &matches);
+    if let Some(mistake) = wrong_usage(&args, prints) {
+        Args::command().error(clap::error::ErrorKind::MissingRequiredArgument, mistake).exit();
+    }
+    match run(args, prints) {
+        Err(error) if !error.is_closed_pipe() => {
+            warn(error);
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// rplife's `-p Glider` plays, and RGBLife's `-p` prints.
+fn means_play(args: &Args, matches: &ArgMatches) -> bool {
+    let comes_first = matches.index_of("play_or_print") < matches.index_of("inputs");
+    comes_first && !has_other_batch_flag(args) && args.inputs.iter().all(|input| choose::is_name(input))
+}
+
+fn has_other_batch_flag(args: &Args) -> bool {
+    args.iterate.is_some()
+        || args.savepic.is_some()
+        || args.output.is_some()
+        || args.printonce
+        || args.json
+        || args.identify
+}
+
+fn wrong_usage(args: &Args, prints: bool) -> Option<&'static str> {
+    let has_subject =
+        args.chooses_patterns() || args.soup || args.seed.is_some() || args.density.is_some() || args.list;
+    if args.scale.is_some() && args.output.is_none() && args.savepic.is_none() {
+        Some("--scale needs a picture to save: add -o FILE or -s PREFIX")
+    } else if (prints || has_other_batch_flag(args)) && !has_subject {
+        Some("say what to run: a NAME, a FILE, or --soup")
+    } else {
+        (prints && args.serve.is_some()).then_some("-p prints here, which cannot go with --serve")
+    }
+}
+
+fn run(mut args: Args, prints: bool) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout());
+    if let Some(shell) = args.completions {
+        // Through a buffer, since the generator panics on a closed pipe.
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Args::command(), "rglife", &mut script);
+        return Ok(io::stdout().write_all(&script)?);
+    }
+    if args.man {
+        return Ok(clap_mangen::Man::new(Args::command()).render(&mut io::stdout())?);
+    }
+    let (mut config, printable) = Config::load(args.config.as_deref(), &flag_settings(&args))?;
+    if args.print_config {
+        return Ok(io::stdout().write_all(printable.as_bytes())?);
+    }
+    config.algorithm = match args.engine {
+        None | Some(Engine::Auto) => Algorithm::Auto,
+        Some(Engine::Tiles) => Algorithm::Tiles,
+        Some(Engine::Hashlife) => Algorithm::HashLife,
+    };
+    if args.broadcast && !local::is_available() {
+        // Nobody is there to choose, or to start it again.
+        args.all |= !args.chooses_patterns() && !args.soup && args.seed.is_none();
+        args.looping = true;
+    }
+
+    let chooser = Chooser::new(&args, &config)?;
+    let programme = chooser.programme()?;
+    let view = args.view.unwrap_or(View::Tui);
+    if args.list {
+        batch::listing::write(&programme.playlist, args.json, chooser.options, &mut out)?;
+    } else if prints || has_other_batch_flag(&args) {
+        batch_of(&args, prints, &config).run(&programme, &config, &mut out)?;
+    } else if args.serve.is_none() && (view == View::Text || view == View::Tui && !local::is_available()) {
+        let for_eyes = io::stdout().is_terminal().then(|| config.usual_speed());
+        batch::text_view::play(&programme, &config, programme.speed.or(for_eyes), &mut out)?;
+    } else {
+        play(&args, view, setup(&chooser, programme, config)?)?;
+    }
+    Ok(out.flush()?)
+}
+
+/// The flags that stand for keys of the config, by the key's path.
+fn flag_settings(args: &Args) -> Vec<(&'static str, toml_edit::Value)> {
+    fn word(value: impl clap::ValueEnum) -> Option<toml_edit::Value> {
+        value.to_possible_value().map(|value| value.get_name().into())
+    }
+    let settings = [
+        ("speed", args.fps.map(|speed| speed.0.into())),
+        ("theme", args.theme.as_deref().map(Into::into)),
+        ("renderer", args.renderer.and_then(word)),
+        ("color", args.color.and_then(word)),
+        ("soup.density", args.density.map(|density| density.0.into())),
+        ("limits.threads", args.threads.map(|threads| i64::from(threads).into())),
+        ("limits.memory", args.max_memory.map(|bytes| Bytes(bytes).exactly().into())),
+    ];
+    settings.into_iter().filter_map(|(path, value)| Some((path, value?))).collect()
+}
+
+fn batch_of(args: &Args, prints: bool, config: &Config) -> Batch {
+    let has_output = args.savepic.is_some() || args.output.is_some() || args.printonce || args.json || args.identify;
+    let steps_by_default = prints || args.printonce || args.savepic.is_some();
+    Batch {
+        generations: args.iterate.or(args.generations).unwrap_or(steps_by_default.into()),
+        print: if prints || !has_output { Some(Printing::Every) } else { args.printonce.then_some(Printing::Last) },
+        frames: args.savepic.clone(),
+        output: args.output.clone(),
+        scale: args.scale.unwrap_or(1),
+        json: args.json,
+        identify: args.identify,
+        speed: config.usual_speed(),
+    }
+}
+
+fn setup(chooser: &Chooser, mut programme: Programme, config: Config) -> Result<Setup> {
+    // A pattern that cannot be played is better said here than on a screen with nothing on it.
+    let entries = &programme.playlist.entries;
+    let is_alone =
+        !programme.whole_playlist || entries.len() == 1 || entries.iter().all(|entry| entry.fault().is_some());
+    if !programme.soup && is_alone {
+        programme.entry(programme.first).load(config.limits.memory.0)?;
+    }
+    let library = chooser.widen(&mut programme)?;
+    let role = Role::Owner { library: config::patterns_folder(), home: etcetera::home_dir().ok() };
+    Ok(Setup { config: Arc::new(config), library, programme, role })
+}
+
+fn play(args: &Args, view: View, setup: Setup) -> Result<()> {
+    match (&args.serve, view) {
+        #[cfg(feature = "ssh")]
+        (Some(address), _) => {
+            use crate::host::ssh;
+            ssh::serve(
+                setup,
+                &ssh::Serving {
+                    address: address.clone(),
+                    broadcast: args.broadcast,
+                    authorized_keys: args.authorized_keys.clone(),
+                },
+            )
+        }
+        #[cfg(feature = "window")]
+        (None, View::Window) => crate::host::window::play(setup),
+        (None, View::Tui) => local::play(setup)?.map_or(Ok(()), |signal| signals::die_of(signal)),
+        (serve, _) => {
+            let (what, feature) = if serve.is_some() { ("SSH server", "ssh") } else { ("window view", "window") };
+            Err(Error::invalid(format!(
+                "this build has no {what}; install it again with: cargo install --path . --features {feature}"
+            )))
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! A whole run as pictures: the frame that its generations share, and the animation.
+
+use std::io::Write;
+
+use crate::analysis::Behaviour;
+use crate::engine::{Options, Universe};
+use crate::error::Result;
+use crate::format::gif::Animation;
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::render::Theme;
+use crate::render::frame::Medium;
+
+/// A run longer than this is first looked at for a short cut.
+const LONG_RUN: u64 = 5000;
+
+/// Generations 0 to `generations` of a pattern.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub pattern: &'a Pattern,
+    pub generations: u64,
+    pub options: Options,
+}
+
+impl Run<'_> {
+    pub fn for_each(self, mut visit: impl FnMut(u64, Pattern) -> Result<()>) -> Result<()> {
+        let mut universe = Universe::with_options(self.pattern, self.options)?;
+        visit(0, self.pattern.clone())?;
+        (1..=self.generations).try_for_each(|generation| {
+            universe.advance(1)?;
+            visit(generation, universe.pattern())
+        })
+    }
+
+    /// The rectangle that holds every generation. It gives up as soon as `check` refuses a part of it.
+    pub fn frame(mut self, check: impl Fn(Rect) -> Result<()>) -> Result<Rect> {
+        let mut frame = self.pattern.extent();
+        let mut include = |pattern: Pattern| {
+            frame = Rect::around([frame, pattern.extent()]);
+            frame.map_or(Ok(()), &check)
+        };
+        include(self.pattern.clone())?;
+        if self.pattern.world.area().is_some() {
+            return Ok(self.pattern.frame());
+        }
+        if self.generations > LONG_RUN {
+            let behaviour = Behaviour::within(self.pattern, LONG_RUN);
+            if let (Some(since), (period, 0, 0)) = (behaviour.since(), behaviour.cycle().unwrap_or_default()) {
+                self.generations = since + period;
+            }
+            // Leaping ahead finds a frame that is too large long before stepping would.
+            let mut universe = Universe::with_options(self.pattern, self.options)?;
+            while universe.generation() < self.generations {
+                universe.advance((universe.generation() + 1).min(self.generations - universe.generation()))?;
+                include(universe.pattern())?;
+            }
+        }
+        self.for_each(|_, pattern| include(pattern))?;
+        Ok(frame.unwrap_or(self.pattern.frame()))
+    }
+
+    /// The frame, if it is within the limits of every medium.
+    pub fn frame_for(self, media: &[(Medium, u32)]) -> Result<Rect> {
+        self.frame(|frame| media.iter().try_for_each(|&(medium, scale)| medium.size(frame, scale).map(drop)))
+    }
+
+    /// Writes it as a GIF, large enough to watch.
+    pub fn animate(self, theme: &Theme, speed: f64, out: &mut dyn Write) -> Result<()> {
+        let frame = self.frame_for(&[(Medium::Gif, 1)])?;
+        let scale = (600 / frame.width().max(frame.height())).clamp(1, 16) as u32;
+        let mut animation = Animation::new(out, frame, scale, self.pattern.rule, theme, speed)?;
+        self.for_each(|generation, pattern| animation.add(&pattern, generation))?;
+        animation.finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::built_in;
+
+    fn frame_of(name: &str, generations: u64) -> Result<(u64, u64)> {
+        let run = Run { pattern: &built_in(name), generations, options: Options::default() };
+        run.frame_for(&[(Medium::Text, 1)]).map(|frame| (frame.width(), frame.height()))
+    }
+
+    #[test]
+    fn a_frame_holds_the_whole_run() {
+        assert_eq!(frame_of("Glider", 40), Ok((13, 13)));
+    }
+
+    #[test]
+    fn an_endless_run_is_framed_or_refused_without_being_stepped_through() {
+        assert_eq!(frame_of("Blinker", 1 << 50), Ok((3, 3)));
+        assert!(frame_of("Glider", 1 << 50).unwrap_err().to_string().contains("over the limit"));
+    }
+}

@@ -1,0 +1,139 @@
+//! The terminal that the program was started in.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+
+use super::mailbox::{Inbox, Mail, Mailbox};
+use super::session::{Link, Observer, Session};
+use crate::error::{ErrorKind, Result};
+use crate::signals::{self, Signal};
+use crate::terminal;
+use crate::ui::Setup;
+
+/// After a signal, a terminal that takes no output is waited for this long.
+const LAST_CHANCE: Duration = Duration::from_secs(6);
+
+/// Where keys come from. Standard input may be a pipe with a pattern in it.
+fn keyboard() -> Option<Box<dyn Read + Send>> {
+    if io::stdin().is_terminal() {
+        return Some(Box::new(io::stdin()));
+    }
+    Some(Box::new(File::open(if cfg!(windows) { "CONIN$" } else { "/dev/tty" }).ok()?))
+}
+
+/// Whether there is a terminal to take over.
+pub fn is_available() -> bool {
+    io::stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb") && keyboard().is_some()
+}
+
+fn size() -> (u16, u16) {
+    let asked = if cfg!(unix) {
+        crossterm::terminal::window_size().map(|size| (size.columns, size.rows))
+    } else {
+        crossterm::terminal::size()
+    };
+    asked.unwrap_or_default()
+}
+
+/// Raw mode, for as long as this lives.
+struct Tty {
+    may_suspend: bool,
+    /// What panics have said. It is held back until the screen is the user's again, or it would be wiped.
+    panics: Arc<Mutex<Option<String>>>,
+}
+
+impl Tty {
+    fn take_over(may_suspend: bool) -> io::Result<Self> {
+        enable_raw_mode()?;
+        let panics = Arc::new(Mutex::new(Some(String::new())));
+        let (held, usual_hook) = (panics.clone(), std::panic::take_hook());
+        std::panic::set_hook(Box::new(move |panic| match held.lock().as_deref_mut() {
+            Ok(Some(held)) => held.push_str(&format!("rglife {panic}\n")),
+            _ => usual_hook(panic),
+        }));
+        Ok(Self { may_suspend, panics })
+    }
+}
+
+impl Drop for Tty {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.send(terminal::LEAVE.to_vec()).ok();
+        }
+        disable_raw_mode().ok();
+        if let Some(panics) = self.panics.lock().ok().and_then(|mut held| held.take()) {
+            io::stderr().write_all(panics.as_bytes()).ok();
+        }
+    }
+}
+
+impl Link for Tty {
+    fn send(&mut self, bytes: Vec<u8>) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        out.write_all(&bytes).and_then(|()| out.flush())
+    }
+
+    /// Under `ssh -t host rglife` no shell is left to resume it, so it would stay stopped for good.
+    #[cfg(unix)]
+    fn can_suspend(&self) -> bool {
+        let leads_session = rustix::process::getsid(None) == Ok(rustix::process::getpgrp());
+        self.may_suspend && !(leads_session && std::env::var_os("SSH_TTY").is_some())
+    }
+
+    #[cfg(unix)]
+    fn suspend(&mut self) -> io::Result<(u16, u16)> {
+        disable_raw_mode()?;
+        // The whole job stops, as it would for the terminal's own Ctrl-Z.
+        rustix::process::kill_current_process_group(rustix::process::Signal::STOP)?;
+        enable_raw_mode().map(|()| size())
+    }
+}
+
+fn read_keys(mut keyboard: impl Read, mailbox: &Mailbox) {
+    let mut buffer = [0; 4096];
+    loop {
+        match keyboard.read(&mut buffer) {
+            Ok(count @ 1..) if mailbox.sender.send(Mail::Input(buffer[..count].to_vec())).is_ok() => {}
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            _ => return mailbox.end(""),
+        }
+    }
+}
+
+/// Plays in this terminal. Returns the signal that ended it, if one did.
+pub fn play(setup: Setup) -> Result<Option<i32>> {
+    run(setup, &Inbox::new(), true, &mut |_| {})
+}
+
+pub(super) fn run(setup: Setup, inbox: &Inbox, may_suspend: bool, observer: Observer) -> Result<Option<i32>> {
+    let ended_by = Arc::new(OnceLock::new());
+    let (mailbox, first_signal) = (inbox.mailbox.clone(), ended_by.clone());
+    signals::listen(true, move |signal| match signal {
+        Signal::Resize => drop(mailbox.sender.send(Mail::Resize(size().0, size().1))),
+        Signal::Suspend => drop(mailbox.sender.send(Mail::Suspend)),
+        Signal::End(number) => {
+            first_signal.get_or_init(|| number);
+            mailbox.end("");
+            std::thread::sleep(LAST_CHANCE);
+            disable_raw_mode().ok();
+            signals::die_of(number);
+        }
+    })?;
+
+    let mut tty = Tty::take_over(may_suspend)?;
+    let (keyboard, mailbox) = (keyboard(), inbox.mailbox.clone());
+    std::thread::Builder::new()
+        .name("keys".to_owned())
+        .spawn(move || keyboard.map(|keyboard| read_keys(keyboard, &mailbox)))?;
+    let capabilities = terminal::detect(|name| std::env::var(name).ok(), cfg!(windows), &setup.config);
+    let outcome = Session::new(setup, capabilities, size(), &mut tty, inbox).run(observer);
+    let signal = ended_by.get().copied();
+    // A hang-up takes the terminal with it, and the failed write that follows is no news.
+    outcome
+        .or_else(|error| if signal.is_some() && error.kind() == ErrorKind::Io { Ok(()) } else { Err(error) })
+        .map(|()| signal)
+}

@@ -1,0 +1,91 @@
+//! A guest's App, on its own thread.
+
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use russh::ChannelId;
+use russh::server::Handle;
+use tokio::sync::Notify;
+
+use super::Venue;
+use crate::host::mailbox::Inbox;
+use crate::host::session::{Link, Session};
+use crate::terminal;
+use crate::ui::{App, Capabilities, Event, Scene};
+
+pub struct Guest {
+    pub venue: Arc<Venue>,
+    pub inbox: Inbox,
+    pub capabilities: Capabilities,
+    pub size: (u16, u16),
+    pub channel: Channel,
+    /// Told when the guest is done, so that the connection can go.
+    pub finished: Arc<Notify>,
+}
+
+pub struct Channel {
+    pub runtime: tokio::runtime::Handle,
+    pub connection: Handle,
+    pub id: ChannelId,
+    /// How long a write may wait. After one failure none does.
+    pub patience: Duration,
+}
+
+impl Channel {
+    fn wait_for<E>(&mut self, sent: impl Future<Output = Result<(), E>>) -> io::Result<()> {
+        let patience = self.patience;
+        if let Ok(Ok(())) = self.runtime.block_on(async { tokio::time::timeout(patience, sent).await }) {
+            return Ok(());
+        }
+        self.patience = Duration::ZERO;
+        Err(io::ErrorKind::ConnectionAborted.into())
+    }
+}
+
+impl Link for Channel {
+    fn send(&mut self, bytes: Vec<u8>) -> io::Result<()> {
+        self.wait_for(self.connection.clone().data(self.id, bytes))
+    }
+}
+
+impl Guest {
+    pub fn run(mut self) {
+        let mut shown: Option<Arc<Scene>> = None;
+        let mut follow_presenter = |app: &mut App| {
+            if let Some(scene) =
+                self.venue.room.scene().filter(|scene| !shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, scene)))
+            {
+                app.update(Event::Scene(shown.insert(scene).clone()), Instant::now());
+            }
+        };
+        // One guest's fault must not leave their terminal broken, or touch anyone else.
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            Session::new(self.venue.setup.clone(), self.capabilities, self.size, &mut self.channel, &self.inbox)
+                .run(&mut follow_presenter)
+        }));
+        let (status, mut last_words) = match outcome {
+            Ok(Ok(())) => (0, Vec::new()),
+            _ => (1, [terminal::LEAVE, b"Sorry, something went wrong here.\r\n"].concat()),
+        };
+        last_words.extend(
+            self.inbox
+                .mailbox
+                .ending()
+                .filter(|words| !words.is_empty())
+                .into_iter()
+                .flat_map(|words| format!("{words}\r\n").into_bytes()),
+        );
+
+        let (connection, id) = (self.channel.connection.clone(), self.channel.id);
+        let goodbye = async {
+            connection.data(id, last_words).await.map_err(drop)?;
+            connection.exit_status_request(id, status).await?;
+            connection.eof(id).await?;
+            connection.close(id).await
+        };
+        self.channel.wait_for(goodbye).ok();
+        self.finished.notify_one();
+    }
+}

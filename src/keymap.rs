@@ -1,0 +1,94 @@
+//! Keys, their names, and the actions that they are bound to.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crossterm::event::{KeyCode, KeyModifiers};
+use serde::Deserialize;
+
+use crate::action::Action;
+
+/// Shift is part of the character, and Alt is not told from Esc.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Key {
+    pub code: KeyCode,
+    pub control: bool,
+}
+
+impl Key {
+    pub const fn plain(code: KeyCode) -> Self {
+        Self { code, control: false }
+    }
+
+    pub const fn control(letter: char) -> Self {
+        Self { code: KeyCode::Char(letter), control: true }
+    }
+
+    /// The character that it types, if any.
+    pub fn character(self) -> Option<char> {
+        self.code.as_char().filter(|c| !self.control && !c.is_control())
+    }
+}
+
+impl TryFrom<String> for Key {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        if let [single] = name.chars().collect::<Vec<_>>()[..] {
+            return Ok(Self::plain(KeyCode::Char(single)));
+        }
+        let spelled =
+            name.to_lowercase().replace("ctrl+", "ctrl-").replace("pgup", "pageup").replace("pgdn", "pagedown");
+        let known = crokey::parse(&spelled.replace("escape", "esc")).ok().and_then(|parsed| {
+            let (&code, modifiers) = (parsed.codes.first(), parsed.modifiers - KeyModifiers::SHIFT);
+            let supported = parsed.codes.len() == 1 && (modifiers - KeyModifiers::CONTROL).is_empty();
+            supported.then_some(Self { code, control: !modifiers.is_empty() })
+        });
+        known.ok_or(format!("\"{name}\" is not a key; write one character, a name such as space or pageup, or ctrl-x"))
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.control {
+            f.write_str("ctrl-")?;
+        }
+        match self.code {
+            KeyCode::Char(' ') => f.write_str("space"),
+            KeyCode::Char(character) => write!(f, "{character}"),
+            KeyCode::PageUp => f.write_str("pgup"),
+            KeyCode::PageDown => f.write_str("pgdn"),
+            // crossterm's own names for these differ between systems.
+            KeyCode::Enter => f.write_str("enter"),
+            KeyCode::Backspace => f.write_str("bksp"),
+            KeyCode::Delete => f.write_str("del"),
+            other => f.write_str(&other.to_string().to_lowercase()),
+        }
+    }
+}
+
+/// The keys of each action, by its name.
+pub type Bindings = BTreeMap<String, Vec<Key>>;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct Keymap {
+    pub keys: Bindings,
+    pub editor_keys: Bindings,
+}
+
+impl Keymap {
+    pub fn action(&self, key: Key, editing: bool) -> Option<Action> {
+        let editor = if editing { Action::EDITOR } else { &[] };
+        editor.iter().chain(Action::PLAYER).copied().find(|&action| self.bound(action).contains(&key))
+    }
+
+    fn bound(&self, action: Action) -> &[Key] {
+        self.keys.get(action.name()).or(self.editor_keys.get(action.name())).map_or(&[], Vec::as_slice)
+    }
+
+    /// The keys that really reach an action, since the editor's hide some of the player's.
+    pub fn keys(&self, action: Action, editing: bool) -> impl Iterator<Item = Key> {
+        self.bound(action).iter().copied().filter(move |&key| self.action(key, editing) == Some(action))
+    }
+}

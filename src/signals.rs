@@ -1,0 +1,51 @@
+//! Signals, heard on a thread of their own. Where the system has none, nothing is ever heard.
+
+use crate::error::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(unix), allow(dead_code))]
+pub enum Signal {
+    /// A request to end, with its number.
+    End(i32),
+    Resize,
+    Suspend,
+}
+
+/// With `interactive`, resizes and requests to suspend are heard too.
+#[cfg(unix)]
+pub fn listen(interactive: bool, hear: impl Fn(Signal) + Send + 'static) -> Result<()> {
+    use std::io::IsTerminal;
+
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
+
+    // Catching SIGXFSZ turns a file size limit into an ordinary failed write.
+    let mut wanted = vec![SIGINT, SIGTERM, SIGQUIT, SIGXFSZ];
+    // Under nohup, which redirects stderr, a hang-up must stay ignored.
+    wanted.extend((interactive || std::io::stderr().is_terminal()).then_some(SIGHUP));
+    wanted.extend(interactive.then_some([SIGWINCH, SIGTSTP]).into_iter().flatten());
+    let mut signals = signal_hook::iterator::Signals::new(wanted)?;
+    std::thread::Builder::new().name("signals".to_owned()).spawn(move || {
+        for number in signals.forever() {
+            match number {
+                SIGWINCH => hear(Signal::Resize),
+                SIGTSTP => hear(Signal::Suspend),
+                SIGXFSZ => {}
+                _ => hear(Signal::End(number)),
+            }
+        }
+    })?;
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn listen(_interactive: bool, _hear: impl Fn(Signal) + Send + 'static) -> Result<()> {
+    Ok(())
+}
+
+/// Ends the process as the signal would have, so that a shell sees why, leaving no half-written file.
+pub fn die_of(signal: i32) -> ! {
+    crate::storage::abandon_saves();
+    #[cfg(unix)]
+    signal_hook::low_level::emulate_default_handler(signal).ok();
+    std::process::exit(128 + signal)
+}

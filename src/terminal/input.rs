@@ -1,0 +1,252 @@
+//! Bytes from a terminal into keys, clicks, pastes and replies.
+//!
+//! This finds where each sequence ends, whatever the network did to it, with bounded memory and no waiting.
+//! termina then says what a whole sequence means.
+
+use std::time::{Duration, Instant};
+
+use crossterm::event::KeyCode;
+use termina::event::{self as parsed, MouseButton, MouseEventKind};
+
+use super::Query;
+use crate::keymap::Key;
+use crate::ui::{Event, Gesture, Pointer};
+
+const ESCAPE: u8 = 0x1b;
+const PASTE_START: &[u8] = b"\x1b[200~";
+const PASTE_END: &[u8] = b"\x1b[201~";
+const LONGEST_SEQUENCE: usize = 48;
+const LONGEST_PASTE: usize = 1 << 20;
+/// How long the rest of a sequence, or of a paste, may take to come.
+const SEQUENCE_PATIENCE: Duration = Duration::from_secs(1);
+const PASTE_PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Debug)]
+pub enum Decoded {
+    Event(Event),
+    Reply(Query),
+}
+
+pub struct Decoder {
+    escape_patience: Duration,
+    pending: Vec<u8>,
+    /// The text so far, while inside a paste. `pending` then holds what may be the start of its end.
+    paste: Option<Vec<u8>>,
+    last_byte: Instant,
+    /// Whether the last thing decoded was an Esc that timed out, whose tail may yet come.
+    orphaned: bool,
+}
+
+impl Decoder {
+    pub fn new(escape_patience: Duration, now: Instant) -> Self {
+        Self { escape_patience, pending: Vec::new(), paste: None, last_byte: now, orphaned: false }
+    }
+
+    /// When to call [`Decoder::expire`], if something is half read.
+    pub fn deadline(&self) -> Option<Instant> {
+        let patience = match self.pending[..] {
+            _ if self.paste.is_some() => PASTE_PATIENCE,
+            [] => return None,
+            [ESCAPE] => self.escape_patience,
+            _ => SEQUENCE_PATIENCE,
+        };
+        Some(self.last_byte + patience)
+    }
+
+    pub fn expire(&mut self, now: Instant) -> Option<Decoded> {
+        self.deadline().filter(|&deadline| deadline <= now)?;
+        self.orphaned = self.paste.take().is_none() && self.pending == [ESCAPE];
+        self.pending.clear();
+        self.orphaned.then(|| key(KeyCode::Esc))
+    }
+
+    pub fn feed(&mut self, bytes: &[u8], now: Instant) -> Vec<Decoded> {
+        // Nobody types "[A" in one packet: it is the tail of an arrow key.
+        if std::mem::take(&mut self.orphaned) && matches!(bytes, [b'[', b'0'..=b'Z', ..] | [b'O', b'A'..=b'S', ..]) {
+            self.pending.push(ESCAPE);
+        }
+        self.last_byte = now;
+        let mut decoded = Vec::new();
+        bytes.iter().for_each(|&byte| self.take(byte, &mut decoded));
+        decoded
+    }
+
+    fn take(&mut self, byte: u8, decoded: &mut Vec<Decoded>) {
+        if self.paste.is_some() {
+            return decoded.extend(self.take_pasted(byte));
+        }
+        let continues = match self.pending[..] {
+            [] => true,
+            [ESCAPE] => byte == b'[' || byte == b'O',
+            [ESCAPE, b'[', b'M', ..] => byte >= b' ',
+            [ESCAPE, ..] => (b' '..=b'~').contains(&byte) && self.pending.len() < LONGEST_SEQUENCE,
+            _ => byte & 0xc0 == 0x80,
+        };
+        if !continues && std::mem::take(&mut self.pending) == [ESCAPE] {
+            decoded.push(key(KeyCode::Esc));
+        }
+        self.pending.push(byte);
+        let is_whole = match self.pending[..] {
+            [ESCAPE] | [ESCAPE, _] | [ESCAPE, b'[', b'['] => false,
+            // The old mouse report has three raw bytes.
+            [ESCAPE, b'[', b'M', ..] => self.pending.len() == 6,
+            [ESCAPE, ..] => byte >= b'@',
+            _ => self.pending.len() >= (self.pending[0].leading_ones() as usize).min(4),
+        };
+        if is_whole {
+            let sequence = std::mem::take(&mut self.pending);
+            self.paste = (sequence == PASTE_START).then(Vec::new);
+            decoded.extend(interpret(&sequence));
+        }
+    }
+
+    fn take_pasted(&mut self, byte: u8) -> Option<Decoded> {
+        let text = self.paste.as_mut()?;
+        if byte == 0x03 {
+            // Ctrl-C must work even if the end of the paste was lost.
+            (self.paste, self.pending) = (None, Vec::new());
+            return interpret(&[byte]);
+        }
+        if byte == ESCAPE || !PASTE_END.starts_with(&self.pending) {
+            text.extend(self.pending.drain(..).take((LONGEST_PASTE + 1).saturating_sub(text.len())));
+        }
+        self.pending.push(byte);
+        (self.pending == PASTE_END).then(|| {
+            self.pending.clear();
+            Decoded::Event(Event::Paste(
+                self.paste
+                    .take()
+                    .filter(|text| text.len() <= LONGEST_PASTE)
+                    .map(|text| String::from_utf8_lossy(&text).into_owned()),
+            ))
+        })
+    }
+}
+
+fn key(code: KeyCode) -> Decoded {
+    Decoded::Event(Event::Key(Key::plain(code)))
+}
+
+fn interpret(sequence: &[u8]) -> Option<Decoded> {
+    match sequence {
+        b"\x1b[0n" => return Some(Decoded::Reply(Query::Status)),
+        [ESCAPE, b'[', .., b'R'] => return Some(Decoded::Reply(Query::Cursor)),
+        b"\x08" => return Some(key(KeyCode::Backspace)),
+        b"\n" => return Some(key(KeyCode::Enter)),
+        // Only the forms that keys and the mouse send; the rest answer questions that were never asked.
+        [ESCAPE, b'[', b'<', .., b'M' | b'm']
+        | [ESCAPE, b'[', b'M', ..]
+        | [ESCAPE, .., b'A'..=b'H' | b'P'..=b'S' | b'Z' | b'~'] => {}
+        [ESCAPE, ..] => return None,
+        _ => {}
+    }
+    let mut parser = termina::Parser::default();
+    parser.parse(sequence, false);
+    match parser.pop()? {
+        parsed::Event::Key(key) => {
+            let control = key.modifiers.contains(parsed::Modifiers::CONTROL);
+            Some(Event::Key(Key { code: key_code(key.code)?, control }))
+        }
+        parsed::Event::Mouse(mouse) => {
+            Some(Event::Pointer(Pointer { gesture: gesture(mouse.kind)?, column: mouse.column, row: mouse.row }))
+        }
+        _ => None,
+    }
+    .map(Decoded::Event)
+}
+
+fn gesture(kind: MouseEventKind) -> Option<Gesture> {
+    Some(match kind {
+        MouseEventKind::Down(MouseButton::Left) => Gesture::Press,
+        MouseEventKind::Down(_) => Gesture::OtherPress,
+        MouseEventKind::Drag(_) => Gesture::Drag,
+        MouseEventKind::Up(_) => Gesture::Release,
+        MouseEventKind::ScrollUp => Gesture::Wheel(1),
+        MouseEventKind::ScrollDown => Gesture::Wheel(-1),
+        _ => return None,
+    })
+}
+
+fn key_code(code: parsed::KeyCode) -> Option<KeyCode> {
+    macro_rules! same_names {
+        ($($name:ident)+) => {
+            match code {
+                parsed::KeyCode::Char(character) => Some(KeyCode::Char(character)),
+                parsed::KeyCode::Function(number) => Some(KeyCode::F(number)),
+                $(parsed::KeyCode::$name => Some(KeyCode::$name),)+
+                _ => None,
+            }
+        };
+    }
+    same_names!(Enter Backspace Tab BackTab Left Right Up Down Home End PageUp PageDown Insert Delete)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    /// Feeds packets with a wait after each, and names what comes out.
+    fn decode(packets: &[&[u8]], wait_ms: u64) -> Vec<String> {
+        let mut now = Instant::now();
+        let mut decoder = Decoder::new(Duration::from_millis(200), now);
+        let mut decoded = Vec::new();
+        for packet in packets {
+            decoded.extend(decoder.feed(packet, now));
+            now += Duration::from_millis(wait_ms);
+            decoded.extend(decoder.expire(now));
+        }
+        let name = |decoded| match decoded {
+            Decoded::Event(Event::Key(key)) => key.to_string(),
+            Decoded::Event(Event::Pointer(at)) => format!("{:?} {},{}", at.gesture, at.column, at.row),
+            Decoded::Event(Event::Paste(text)) => format!("paste {text:?}"),
+            other => format!("{other:?}"),
+        };
+        decoded.into_iter().map(name).collect()
+    }
+
+    #[test]
+    fn sequences_survive_being_split_anywhere() {
+        let stream = "\x1b[A\x1bOBé\x1b[6~\x1b[<0;10;6M\x1b[12;1R\x1b[200~3o\x1b!\x1b[201~\x1bq\x03".as_bytes();
+        let expected = [
+            "up",
+            "down",
+            "é",
+            "pgdn",
+            "Press 9,5",
+            "Reply(Cursor)",
+            "paste Some(\"3o\\u{1b}!\")",
+            "esc",
+            "q",
+            "ctrl-c",
+        ];
+        for cut in 0..stream.len() {
+            assert_eq!(decode(&[&stream[..cut], &stream[cut..]], 150), expected, "cut at {cut}");
+        }
+    }
+
+    #[test]
+    fn half_a_sequence_is_given_up() {
+        assert_eq!(decode(&[b"\x1b"], 300), ["esc"]);
+        assert_eq!(decode(&[b"\x1b", b"[A"], 300), ["esc", "up"]);
+        assert_eq!(decode(&[b"\x1b[1", b"q"], 1500), ["q"]);
+        assert_eq!(decode(&[b"\x1b[1\x1b[1;1Rq"], 0), ["Reply(Cursor)", "q"]);
+        assert_eq!(decode(&[b"\x1b[200~no end\x03"], 0), ["ctrl-c"]);
+    }
+
+    #[test]
+    fn a_paste_that_is_too_long_is_refused_whole() {
+        assert_eq!(decode(&[PASTE_START, &vec![b'q'; 2 * LONGEST_PASTE], PASTE_END], 0), ["paste None"]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(512))]
+
+        #[test]
+        fn ctrl_c_gets_through_after_any_noise(noise in prop::collection::vec(prop::sample::select(b"\x1b\x1b[[O<;012~MmRu?\xc3\xf0\x9f\xff a".to_vec()), 0..40)) {
+            prop_assert_eq!(decode(&[&noise, b"\x03"], 0).pop(), Some("ctrl-c".to_owned()));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Saving the board, from the prompt to the new entry in the library.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::app::{App, Overlay, Role};
+use super::dialog::{Dialog, Intent};
+use super::event::{Effect, SaveJob};
+use crate::error::{Error, Result};
+use crate::library::Entry;
+use crate::pattern::{About, Pattern};
+use crate::storage::{self, Output};
+use crate::text;
+
+#[derive(Default)]
+pub struct Saving {
+    /// The generations of the last and the first edit that no file has.
+    pub last_edit: Option<u64>,
+    first_edit: u64,
+    /// Where to save as soon as the board on screen is the one that the keys so far lead to.
+    pub wanted: Option<PathBuf>,
+    /// Whether the save under way has every edit.
+    covers_edits: bool,
+}
+
+impl Saving {
+    pub fn edited(&mut self, generation: u64) {
+        self.first_edit = self.last_edit.map_or(generation, |_| self.first_edit.min(generation));
+        (self.last_edit, self.covers_edits) = (Some(generation), false);
+    }
+
+    pub fn forget_edits_after(&mut self, generation: u64) {
+        self.last_edit = self.last_edit.filter(|_| self.first_edit <= generation).map(|last| last.min(generation));
+    }
+}
+
+impl App {
+    pub(super) fn ask_where_to_save(&mut self) {
+        let Role::Owner { library, home } = &self.role else {
+            return self.tell("Guests cannot save files. Copy in the editor to put the cells on your own clipboard.");
+        };
+        let words =
+            self.stage.frame.pattern.name().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let stem = words.collect::<Vec<_>>().join("-").to_lowercase();
+        let path = library.clone().unwrap_or_default().join(format!("my-{}.rle", stem.trim_start_matches("my-")));
+        let in_home = home.as_ref().and_then(|home| path.strip_prefix(home).ok()).map(|rest| Path::new("~").join(rest));
+        self.overlay = Some(Overlay::Dialog(Dialog::Save(in_home.unwrap_or(path).display().to_string())));
+        self.pause();
+    }
+
+    pub(super) fn save_to(&mut self, typed: &str) -> Result<()> {
+        let mut path = PathBuf::from(typed.trim());
+        if let (Ok(rest), Role::Owner { home: Some(home), .. }) = (path.strip_prefix("~"), &self.role) {
+            path = home.join(rest);
+        }
+        if path.file_name().is_none() || typed.trim().ends_with(std::path::is_separator) {
+            return Err(Error::invalid("Give the file a name, such as mine.rle"));
+        }
+        if path.extension().is_none() {
+            path.set_extension("rle");
+        }
+        if let Output::Still(format) = Output::for_path(&path)? {
+            format.check_holds(self.stage.frame.pattern.rule)?;
+        }
+        self.effects.push(Effect::Probe(path));
+        Ok(())
+    }
+
+    pub(super) fn probed(&mut self, path: PathBuf, taken: bool) {
+        if taken {
+            self.confirm(
+                format!("{} exists. Overwrite it?", text::printable(&path.display().to_string())),
+                Intent::Overwrite(path),
+            );
+        } else {
+            self.saving.wanted = Some(path);
+        }
+    }
+
+    pub(super) fn continue_save(&mut self) {
+        let Some(path) = self.saving.wanted.take_if(|_| self.stage.is_current()) else { return };
+        let mut pattern = self.stage.frame.pattern.clone();
+        // Under its old name it would hide the pattern that it came from.
+        let name = text::printable(&storage::stem(&path));
+        pattern.about = Arc::new(About { name, category: String::new(), ..pattern.about.without_claims() });
+        self.saving.covers_edits = self.saving.last_edit <= Some(self.stage.frame.generation);
+        self.tell("Saving…");
+        self.effects.push(Effect::Save(Box::new(SaveJob {
+            path,
+            pattern,
+            theme: self.look.theme.clone(),
+            speed: self.speed,
+        })));
+    }
+
+    pub(super) fn saved(&mut self, path: &Path, outcome: Result<Pattern>) {
+        let shown = text::printable(&path.display().to_string());
+        match outcome {
+            Err(error) => self.complain(error),
+            Ok(_) if Output::for_path(path) == Ok(Output::Animation) => {
+                self.tell(format!("Saved the next {} generations as {shown}", self.config.limits.gif_generations.0));
+            }
+            Ok(pattern) => {
+                self.saving.last_edit = self.saving.last_edit.filter(|_| !self.saving.covers_edits);
+                self.library.entries.retain(|entry| entry.path.as_deref() != Some(path));
+                self.library.entries.push(Arc::new(Entry::loaded(pattern, Some(path))));
+                self.tell(format!("Saved {shown}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! What plays, at what speed and for how long, and what comes after it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::app::App;
+use super::event::Effect;
+use crate::action::Action;
+use crate::config;
+use crate::library::Entry;
+use crate::pattern::{About, Pattern};
+use crate::render::{Camera, Glyphs, Zoom};
+use crate::rule::Rule;
+use crate::simulation::{Command, Load, Source};
+
+/// How long the last generation stays in view, and how long an error does.
+const LINGER: Duration = Duration::from_millis(300);
+const ERROR_TIME: Duration = Duration::from_secs(2);
+/// Outside the tour nothing is in a hurry.
+const FASTEST_UNASKED: f64 = 60.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tour {
+    /// The generation at which this pattern's turn ends, if it does.
+    pub length: Option<u64>,
+    /// Whether the user has taken an interest, so that it waits for them.
+    pub held: bool,
+    pub move_on_at: Option<Instant>,
+}
+
+impl Tour {
+    pub fn is_moving_on(&self) -> bool {
+        self.length.is_some() && !self.held
+    }
+}
+
+/// The generations and the speed that suit a pattern.
+pub(super) fn pace(about: &About, tour: &config::Tour) -> (u64, f64) {
+    let unhurried = about.speed.unwrap_or(tour.speed.0);
+    let whole_periods = |period: u64| {
+        let seconds = tour.least_seconds.0
+            * if about.velocity.is_some() {
+                2.0
+            } else if period > 1 {
+                1.4
+            } else {
+                1.0
+            };
+        ((seconds * unhurried / period.max(1) as f64).ceil() as u64).saturating_mul(period)
+    };
+    let whole_life = about.lifespan.map(|lifespan| lifespan.saturating_add(lifespan / 12));
+    let generations =
+        about.generations.or(whole_life).or(about.period.map(whole_periods)).unwrap_or(tour.generations.0);
+    (
+        generations,
+        about.speed.unwrap_or(unhurried.max((generations as f64 / tour.seconds.0).round())).clamp(0.001, 1e12),
+    )
+}
+
+/// The speed of a pattern that is being looked at rather than toured.
+pub(super) fn leisurely_speed(about: &About, tour: &config::Tour) -> f64 {
+    let (_, speed) = pace(about, tour);
+    if about.speed.is_some() { speed } else { speed.min(FASTEST_UNASKED.max(tour.speed.0)) }
+}
+
+impl App {
+    pub(super) fn open(&mut self) {
+        let rule = self.programme.overrides.rule.unwrap_or(Rule::RGB);
+        self.load(self.programme.opening(self.soup_size(rule), &self.config));
+        let count = self.programme.playlist.entries.len();
+        if self.programme.whole_playlist && !self.programme.tour && count > 1 {
+            let (next, browse) = (self.key_for(Action::Next), self.key_for(Action::Browse));
+            self.tell(format!(
+                "{} patterns: {next} for the next, {browse} to browse them",
+                crate::text::grouped(count)
+            ));
+        }
+    }
+
+    pub(super) fn load(&mut self, source: Source) {
+        let about = if let Source::Entry(entry, _) = &source { entry.about.clone() } else { Arc::default() };
+        let (generations, tour_speed) = pace(&about, &self.config.tour);
+        let mut length = self.programme.generations;
+        if self.programme.tour {
+            self.speed = self.programme.speed.unwrap_or(tour_speed);
+            // At a speed that was asked for, a long life is cut short rather than let hold up the tour.
+            let bearable =
+                self.programme.speed.map_or(u64::MAX, |speed| (1.5 * self.config.tour.seconds.0 * speed).ceil() as u64);
+            length = length.or(Some(generations.min(bearable)));
+        } else {
+            self.speed = self.chosen_speed.unwrap_or(leisurely_speed(&about, &self.config.tour));
+        }
+        self.tour = Tour { length, ..Tour::default() };
+        (self.editor, self.saving.last_edit, self.source) = (None, None, Some(source.clone()));
+        self.message.take_if(|message| message.until.is_none());
+        self.undo.clear();
+        self.send(Command::Load(Box::new(Load {
+            playing: self.playing,
+            speed: self.speed,
+            hold: if self.programme.tour { self.config.tour.hold_seconds.0 } else { Duration::ZERO },
+            stop_at: length,
+            watch_settling: self.programme.looping && matches!(source, Source::Soup(_)),
+            source,
+        })));
+        self.identify_if_shown();
+    }
+
+    /// The cells that fill the view, at the finest zoom that shows each one's species.
+    fn soup_size(&self, rule: Rule) -> (u64, u64) {
+        let layout = self.layout();
+        let screen = layout.middle.height + layout.caption.height;
+        let canvas = crate::render::Canvas { columns: self.area.width, rows: screen, glyphs: self.look.glyphs(rule) };
+        let zoom = match canvas.glyphs {
+            Glyphs::Letters => Zoom::WHOLE_CHARACTERS,
+            Glyphs::Braille => Zoom::HALF_BLOCKS.stepped(-1),
+            _ => Zoom::HALF_BLOCKS,
+        };
+        let view = Camera { zoom, ..Camera::default() }.whole_cells(canvas);
+        (view.width().max(8), view.height().max(8))
+    }
+
+    pub(super) fn load_soup(&mut self) {
+        let rule = self.stage.frame.pattern.rule;
+        self.programme.tour = false;
+        self.load(Source::Soup(self.programme.new_soup(rule, self.soup_size(rule), None, &self.config)));
+    }
+
+    pub(super) fn load_blank(&mut self) {
+        let blank = Pattern::blank("Untitled", self.stage.frame.pattern.rule);
+        (self.programme.tour, self.playing) = (false, false);
+        self.load(Source::Board(blank.clone().into()));
+        // It is known without the worker, so drawing can start at once.
+        self.send(Command::Replace(0, blank.into()));
+        self.slow_load_at = None;
+        self.stage.fit();
+        self.stage.aim(self.canvas());
+        self.start_editing();
+    }
+
+    /// Plays the entry some places along the playlist.
+    pub(super) fn move_along(&mut self, places: isize) {
+        let count = self.programme.playlist.entries.len();
+        let from_entry = matches!(self.source, Some(Source::Entry(..)));
+        let index = self.programme.first as isize + if from_entry { places } else { places.min(0) };
+        if self.programme.tour && !self.programme.looping && index >= count as isize {
+            return self.effects.push(Effect::Quit);
+        }
+        if count > 0 {
+            let stays = self.programme.tour && !self.programme.looping && index < 0;
+            self.programme.first = if stays { 0 } else { index.rem_euclid(count as isize) as usize };
+            self.load(self.programme.entry(self.programme.first));
+        }
+    }
+
+    pub(super) fn play_entry(&mut self, entry: &Arc<Entry>) {
+        if self.programme.playlist.position(entry).is_none() {
+            self.programme.playlist = self.library.clone();
+        }
+        self.programme.first = self.programme.playlist.position(entry).unwrap_or(0);
+        (self.programme.tour, self.playing) = (false, true);
+        self.load(self.programme.entry(self.programme.first));
+    }
+
+    /// A tour begun by a key goes round for ever, since nobody asked for an exit.
+    pub(super) fn start_tour(&mut self) {
+        if !self.programme.whole_playlist {
+            (self.programme.playlist, self.programme.first) = (self.library.in_tour_order(), 0);
+        }
+        (self.programme.tour, self.programme.looping, self.programme.whole_playlist, self.playing) =
+            (true, true, true, true);
+        self.move_along(0);
+    }
+
+    pub(super) fn end_tour(&mut self) {
+        (self.programme.tour, self.tour) = (false, Tour::default());
+        self.send(Command::StopAt(None));
+    }
+
+    pub(super) fn hold_tour(&mut self) {
+        if self.programme.tour && !self.tour.held {
+            (self.tour.held, self.tour.move_on_at) = (true, None);
+            self.send(Command::StopAt(None));
+        }
+    }
+
+    pub(super) fn skip_soon(&mut self) {
+        self.tour.move_on_at.get_or_insert(self.now + ERROR_TIME);
+    }
+
+    /// Moves on when a pattern's turn is over, unless the user is in the middle of something.
+    pub(super) fn continue_tour(&mut self) {
+        let frame = &self.stage.frame;
+        let ran_out = self.tour.is_moving_on() && (Some(frame.generation) >= self.tour.length || frame.fault.is_some());
+        let is_free =
+            self.playing && self.overlay.is_none() && self.saving.last_edit.is_none() && !self.stage.is_loading();
+        if !(is_free && (ran_out || frame.settled)) {
+            self.tour.move_on_at = None;
+        } else if *self.tour.move_on_at.get_or_insert(self.now + LINGER) <= self.now {
+            self.tour.move_on_at = None;
+            match self.source.clone() {
+                _ if self.programme.tour => self.move_along(1),
+                Some(Source::Soup(_)) if self.programme.looping => self.load_soup(),
+                Some(source) if self.programme.looping => self.load(source),
+                _ => self.effects.push(Effect::Quit),
+            }
+        }
+    }
+}
