@@ -1,7 +1,10 @@
 //! A ratatui backend that spends as few bytes as it can.
 //!
-//! It moves the cursor relatively, sends only the colour that changed, and draws two half-height cells with
-//! whichever of `▀`, `▄`, `█` and a space fits the colours that the terminal already has.
+//! It moves the cursor relatively and sends only the colour that changed. In a busy frame it also draws two
+//! half-height cells with whichever of `▀`, `▄`, `█` and a space fits the colours that the terminal already has.
+//!
+//! A quieter frame can afford to look its best. In many fonts `█` and `▀` stop short of the top of the line, so it
+//! uses only spaces and `▄`; and blocks spill into the next column, so it repaints the blank after each change.
 
 use std::convert::Infallible;
 use std::fmt::Write;
@@ -17,6 +20,9 @@ use crate::render::colour::NAMED;
 const MODIFIERS: [(Modifier, &str); 3] =
     [(Modifier::BOLD, "1"), (Modifier::UNDERLINED, "4"), (Modifier::REVERSED, "7")];
 
+/// A frame that changes more characters than this is drawn as cheaply as it can be.
+const BUSY: usize = 2000;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Pen {
     front: Color,
@@ -26,6 +32,9 @@ struct Pen {
 
 pub struct FrugalBackend {
     pub size: Size,
+    busy_from: usize,
+    /// For each character on the screen, its colour if it is blank.
+    blanks: Vec<Option<Color>>,
     out: String,
     pen: Pen,
     /// `None` when the terminal's cursor could be anywhere.
@@ -34,7 +43,7 @@ pub struct FrugalBackend {
 
 impl FrugalBackend {
     pub fn new(size: Size) -> Self {
-        Self { size, out: String::new(), pen: Pen::default(), cursor: None }
+        Self { size, busy_from: BUSY, blanks: Vec::new(), out: String::new(), pen: Pen::default(), cursor: None }
     }
 
     /// What has been drawn since the last call, as one synchronized update; nothing if nothing changed.
@@ -58,8 +67,8 @@ impl FrugalBackend {
         }
     }
 
-    /// The glyph and pen that look like `cell` with the least change of pen.
-    fn cheapest<'a>(&self, cell: &'a Cell) -> (&'a str, Pen) {
+    /// A glyph and a pen that look like `cell`: the cleanest, or if `busy` those with the least change of pen.
+    fn spelling<'a>(&self, cell: &'a Cell, busy: bool) -> (&'a str, Pen) {
         let (now, wanted) = (self.pen, Pen { front: cell.fg, back: cell.bg, modifier: cell.modifier });
         let pen = |front, back| Pen { front, back, ..wanted };
         // The default colours differ in front and behind, so they cannot change places.
@@ -74,7 +83,24 @@ impl FrugalBackend {
             symbol => ((symbol, wanted), None),
         };
         let changes = |pen: Pen| u8::from(pen.front != now.front) + u8::from(pen.back != now.back);
-        other.filter(|other| changes(other.1) < changes(plain.1)).unwrap_or(plain)
+        let rank = |&(glyph, pen): &(&str, Pen)| (if busy { changes(pen) } else { 0 }, matches!(glyph, "█" | "▀"));
+        other.filter(|other| rank(other) < rank(&plain)).unwrap_or(plain)
+    }
+
+    fn put(&mut self, x: u16, y: u16, glyph: &str, pen: Pen) {
+        self.move_to(Position { x, y });
+        self.take_up(pen);
+        // The last guard against text that would command the terminal.
+        self.out.push_str(if glyph.contains(char::is_control) { "?" } else { glyph });
+        // Terminals disagree on how wide the rarer glyphs are, and on where the last column leaves the cursor.
+        let is_simple = glyph.len() == 1 || glyph.len() <= 3 && glyph.width() == 1;
+        self.cursor = (is_simple && x + 1 < self.size.width).then_some(Position { x: x + 1, y });
+    }
+
+    fn blank_at(&mut self, x: u16, y: u16) -> &mut Option<Color> {
+        let width = usize::from(self.size.width);
+        self.blanks.resize(width * usize::from(self.size.height) + 1, None);
+        &mut self.blanks[usize::from(y) * width + usize::from(x)]
     }
 
     fn take_up(&mut self, pen: Pen) {
@@ -113,15 +139,23 @@ impl Backend for FrugalBackend {
     type Error = Infallible;
 
     fn draw<'a, I: Iterator<Item = (u16, u16, &'a Cell)>>(&mut self, content: I) -> Result<(), Infallible> {
-        for (x, y, cell) in content {
-            self.move_to(Position { x, y });
-            let (glyph, pen) = self.cheapest(cell);
-            self.take_up(pen);
-            // The last guard against text that would command the terminal.
-            self.out.push_str(if glyph.contains(char::is_control) { "?" } else { glyph });
-            // Terminals disagree on how wide the rarer glyphs are, and on where the last column leaves the cursor.
-            let is_simple = glyph.len() == 1 || glyph.len() <= 3 && glyph.width() == 1;
-            self.cursor = (is_simple && x + 1 < self.size.width).then_some(Position { x: x + 1, y });
+        let content: Vec<_> = content.collect();
+        let busy = content.len() >= self.busy_from;
+        for (index, &(x, y, cell)) in content.iter().enumerate() {
+            let (glyph, pen) = self.spelling(cell, busy);
+            self.put(x, y, glyph, pen);
+            let blank = (glyph == " " && pen.modifier.is_empty()).then_some(pen.back);
+            let had_ink = std::mem::replace(self.blank_at(x, y), blank).is_none();
+            if glyph.width() > 1 {
+                *self.blank_at(x + 1, y) = None;
+            }
+            let ends_run =
+                self.cursor.is_some() && content.get(index + 1).is_none_or(|next| (next.0, next.1) != (x + 1, y));
+            if let Some(back) =
+                self.blank_at(x + 1, y).filter(|&back| had_ink && ends_run && (!busy || back == pen.back))
+            {
+                self.put(x + 1, y, " ", Pen { back, modifier: Modifier::empty(), ..pen });
+            }
         }
         Ok(())
     }
@@ -145,7 +179,7 @@ impl Backend for FrugalBackend {
 
     fn clear(&mut self) -> Result<(), Infallible> {
         self.out.push_str("\x1b[m\x1b[2J");
-        (self.pen, self.cursor) = (Pen::default(), None);
+        (self.pen, self.cursor, self.blanks) = (Pen::default(), None, Vec::new());
         Ok(())
     }
 
@@ -219,6 +253,7 @@ mod tests {
         #[test]
         fn an_emulator_shows_exactly_what_was_drawn(
             frames in prop::collection::vec(prop::collection::vec((0..36usize, any_cell()), 0..50), 1..5),
+            busy_from in 0..30usize,
         ) {
             let emulated = |colour| match colour {
                 Color::Rgb(r, g, b) => Emulated::Rgb(r, g, b),
@@ -227,7 +262,7 @@ mod tests {
                 Color::LightBlue => Emulated::Idx(12),
                 _ => Emulated::Default,
             };
-            let Ok(mut terminal) = Terminal::new(FrugalBackend::new(SIZE));
+            let Ok(mut terminal) = Terminal::new(FrugalBackend { busy_from, ..FrugalBackend::new(SIZE) });
             let mut emulator = emulator(SIZE.width, SIZE.height);
             let mut cells = vec![Cell::EMPTY; 36];
             for changes in frames {

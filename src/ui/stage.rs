@@ -95,7 +95,8 @@ impl Stage {
         let Some(focus) = self.frame.focus.filter(|_| self.follow != Follow::Off && world.is_none()) else { return };
         let room = |camera: Camera| {
             let view = camera.whole_cells(canvas);
-            view.width().checked_sub(focus.width()).zip(view.height().checked_sub(focus.height()))
+            let wanted = focus.grown(1);
+            view.width().checked_sub(wanted.width()).zip(view.height().checked_sub(wanted.height()))
         };
         if self.follow == Follow::Fit {
             let fitting = Camera::fitting(focus, true, canvas);
