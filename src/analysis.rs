@@ -87,7 +87,7 @@ impl fmt::Display for Behaviour {
         match *self {
             Self::Extinct { since: 0 } => return f.write_str("empty"),
             Self::Extinct { since } => return write!(f, "died at {}", grouped(since)),
-            Self::Unknown => f.write_str("no repeat found")?,
+            Self::Unknown => f.write_str("not seen to repeat as a whole")?,
             Self::StillLife { .. } => f.write_str("still life")?,
             Self::Oscillator { period, .. } => write!(f, "oscillator, period {period}")?,
             Self::Spaceship { period, dx, dy, .. } => {

@@ -42,6 +42,8 @@ mod terminal;
 mod host;
 mod cli;
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 #[cfg(test)]
 mod testing;
 

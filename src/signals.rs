@@ -14,14 +14,11 @@ pub enum Signal {
 /// With `interactive`, resizes and requests to suspend are heard too.
 #[cfg(unix)]
 pub fn listen(interactive: bool, hear: impl Fn(Signal) + Send + 'static) -> Result<()> {
-    use std::io::IsTerminal;
-
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
 
     // Catching SIGXFSZ turns a file size limit into an ordinary failed write.
     let mut wanted = vec![SIGINT, SIGTERM, SIGQUIT, SIGXFSZ];
-    // Under nohup, which redirects stderr, a hang-up must stay ignored.
-    wanted.extend((interactive || std::io::stderr().is_terminal()).then_some(SIGHUP));
+    wanted.extend((!is_ignored(SIGHUP)).then_some(SIGHUP));
     wanted.extend(interactive.then_some([SIGWINCH, SIGTSTP]).into_iter().flatten());
     let mut signals = signal_hook::iterator::Signals::new(wanted)?;
     std::thread::Builder::new().name("signals".to_owned()).spawn(move || {
@@ -35,6 +32,14 @@ pub fn listen(interactive: bool, hear: impl Fn(Signal) + Send + 'static) -> Resu
         }
     })?;
     Ok(())
+}
+
+/// Under nohup a hang-up must stay ignored. Where the system does not say, nohup is known by its redirected stderr.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    mask.map_or(!std::io::IsTerminal::is_terminal(&std::io::stderr()), |mask| mask >> (signal - 1) & 1 == 1)
 }
 
 #[cfg(not(unix))]

@@ -128,8 +128,18 @@ pub fn save<T>(path: &Path, durability: Durability, write: impl FnOnce(&mut dyn 
     saved.map_err(|error| error.during("cannot save").in_file(path.display()))
 }
 
+/// Fails as a save would for want of a folder or of permission, but writes nothing.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let check = || match fs::metadata(path) {
+        Ok(existing) if existing.is_dir() => Err(Error::invalid("it is a folder")),
+        Ok(existing) if !existing.is_file() => Ok(()),
+        _ => Ok(tempfile::tempfile_in(folder_of(path)?).map(drop)?),
+    };
+    check().map_err(|error| error.during("cannot save").in_file(path.display()))
+}
+
 /// The folder that a file is to go in, which must exist.
-pub fn folder_of(path: &Path) -> Result<&Path> {
+fn folder_of(path: &Path) -> Result<&Path> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     if folder.exists() {
         Ok(folder)

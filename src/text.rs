@@ -50,6 +50,21 @@ pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
+/// A parser's message with Rust's names for numbers put into words.
+pub fn without_type_names(message: &str) -> String {
+    let words = [
+        ("usize", "a whole number, 0 or more"),
+        ("u64", "a whole number, 0 or more"),
+        ("u32", "a whole number, 0 or more"),
+        ("i64", "a whole number"),
+        ("i32", "a whole number"),
+        ("f64", "a number"),
+    ];
+    words.iter().fold(message.to_owned(), |message, (name, words)| {
+        message.replace(&format!("expected {name}"), &format!("expected {words}"))
+    })
+}
+
 /// The form in which names are compared: without case, spaces, hyphens, underscores or apostrophes.
 pub fn name_key(name: &str) -> String {
     name.chars().filter(|c| !c.is_whitespace() && !"-_'’".contains(*c)).flat_map(char::to_lowercase).collect()

@@ -6,7 +6,7 @@ mod progress;
 mod report;
 pub mod text_view;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use self::frames::FrameSaver;
@@ -16,7 +16,7 @@ use crate::config::Config;
 use crate::engine::Universe;
 use crate::error::{Error, Result};
 use crate::export::Run;
-use crate::format::gif::Animation;
+use crate::format::gif::{self, Animation};
 use crate::format::{Format, png};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -81,10 +81,31 @@ fn for_each_pattern(
     if skipped == sources.len() { Err(Error::invalid("none of the patterns could be loaded")) } else { Ok(()) }
 }
 
+/// Output whose reader may go away without stopping the saves that go with it.
+struct Dispensable<'a>(&'a mut dyn Write);
+
+impl Dispensable<'_> {
+    fn forgive<T>(outcome: io::Result<T>, instead: T) -> io::Result<T> {
+        outcome.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(instead) } else { Err(error) })
+    }
+}
+
+impl Write for Dispensable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Self::forgive(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Self::forgive(self.0.flush(), ())
+    }
+}
+
 impl Batch {
     pub fn run(&self, programme: &Programme, config: &Config, out: &mut dyn Write) -> Result<()> {
         let count = programme.sources(config).len();
-        if let Some(path) = self.output.as_ref().or(self.frames.as_ref()) {
+        let destination = self.output.as_ref().or(self.frames.as_ref());
+        let out: &mut dyn Write = if destination.is_some() { &mut Dispensable(out) } else { out };
+        if let Some(path) = destination {
             if count > 1 {
                 let cause =
                     format!("there are {count} patterns and one name to save under; choose one with --pattern NAME");
@@ -109,7 +130,11 @@ impl Batch {
         let Some(path) = self.output.as_deref() else { return Ok(None) };
         let output = Output::for_path(path)?;
         let holds = if let Output::Still(format) = output { format.check_holds(pattern.rule) } else { Ok(()) };
-        holds.and(storage::folder_of(path)).map_err(|error| error.during("cannot save").in_file(path.display()))?;
+        holds.map_err(|error| error.during("cannot save").in_file(path.display()))?;
+        storage::check_writable(path)?;
+        if output == Output::Animation && self.speed > gif::FASTEST {
+            warn(format_args!("a GIF plays at most {0} frames a second, so this one will play at {0}", gif::FASTEST));
+        }
         Ok(Some((path, output)))
     }
 

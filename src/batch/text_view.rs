@@ -16,6 +16,9 @@ const GENERATIONS: u64 = 10;
 /// A pattern that is wider or taller than this is shown with several cells to a character.
 const LARGEST_SIDE: usize = 256;
 
+/// A longer run is framed a stretch at a time, so that its first frame does not wait for its last.
+const STRETCH: u64 = 1000;
+
 /// With a `speed`, frames come at that rate; without one, at once.
 pub fn play(programme: &Programme, config: &Config, speed: Option<f64>, out: &mut dyn Write) -> Result<()> {
     loop {
@@ -34,20 +37,23 @@ pub fn play(programme: &Programme, config: &Config, speed: Option<f64>, out: &mu
 }
 
 fn play_one(run: Run, speed: Option<f64>, out: &mut dyn Write) -> Result<()> {
-    let (pattern, area) = (run.pattern, run.frame(|_| Ok(()))?);
-    let fits = |viewport: &Viewport| viewport.width.max(viewport.height) <= LARGEST_SIDE;
-    let viewport = (0..63).map(|shift| Viewport::covering(area, shift)).find(fits).unwrap_or_default();
-    let scale = match 1u64 << viewport.lattice.shift {
-        1 => String::new(),
-        side => format!(", {side}x{side} cells a character"),
-    };
-    writeln!(out, "{} ({}, {}{scale})", pattern.name(), pattern.rule.label(), pattern.world)?;
-    let start = Instant::now();
+    writeln!(out, "{} ({}, {})", run.pattern.name(), run.pattern.rule.label(), run.pattern.world)?;
+    let (start, mut viewport) = (Instant::now(), Viewport::default());
     run.for_each(|generation, pattern| {
+        if generation == 0 || generation.is_multiple_of(STRETCH) && generation < run.generations {
+            let area = Run { pattern: &pattern, generations: STRETCH.min(run.generations - generation), ..run }
+                .frame(|_| Ok(()))?;
+            let fits = |viewport: &Viewport| viewport.width.max(viewport.height) <= LARGEST_SIDE;
+            viewport = (0..63).map(|shift| Viewport::covering(area, shift)).find(fits).unwrap_or_default();
+        }
         if let Some(speed) = speed {
             std::thread::sleep(Duration::from_secs_f64(generation as f64 / speed).saturating_sub(start.elapsed()));
         }
-        writeln!(out, "Gen {}  Pop {}", text::grouped(generation), text::grouped(pattern.population()))?;
+        let scale = match 1u64 << viewport.lattice.shift {
+            1 => String::new(),
+            side => format!("  ({side}x{side} cells a character)"),
+        };
+        writeln!(out, "Gen {}  Pop {}{scale}", text::grouped(generation), text::grouped(pattern.population()))?;
         for row in pattern.cells.raster(viewport).rows() {
             let letters = row.iter().map(|&state| if state == 0 { b'.' } else { frame::letter(pattern.rule, state) });
             out.write_all(&letters.chain([b'\n']).collect::<Vec<_>>())?;

@@ -77,6 +77,22 @@ impl TileBuilder {
         Ok(())
     }
 
+    /// Gives states to dead cells of a row. All of them must be on the plane.
+    pub fn add_states(&mut self, start: Point, mut states: &[u8]) -> Result<()> {
+        let (mut key, mut x, y) = tile::locate(start);
+        while !states.is_empty() {
+            let (here, rest) = states.split_at(states.len().min(TILE_SIDE - x));
+            let row = here
+                .try_into()
+                .unwrap_or_else(|_| std::array::from_fn(|n| here.get(n.wrapping_sub(x)).copied().unwrap_or(0)));
+            if row != [0; TILE_SIDE] {
+                self.tile_mut(key)?.iter_mut().enumerate().for_each(|(bit, plane)| plane[y] |= tile::pack(&row, bit));
+            }
+            (key.x, x, states) = (key.x + 1, 0, rest);
+        }
+        Ok(())
+    }
+
     pub fn finish(self) -> Tiles {
         let tiles = self.offsets.iter().map(|(&key, &offset)| (key, &self.data[offset..offset + self.planes]));
         Tiles::collect(self.planes, tiles)

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
 
 /// Rows from top to bottom, each holding its planes one after another. Bits past the last column are zero.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     area: Rect,
     planes: usize,
@@ -140,12 +140,10 @@ impl Grid {
 
     /// Sets the 64 cells of word `index` of row `y`.
     pub fn pack(&mut self, y: usize, index: usize, states: &[u8; 64]) {
-        // The product gathers the lowest bit of each of eight bytes into its top byte.
-        let gather = |bytes: u64| ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        let eights = states.as_chunks::<8>().0;
+        let halves = states.as_chunks().0;
         for bit in 0..self.planes {
-            let bytes = std::array::from_fn(|n| gather(u64::from_le_bytes(eights[n]) >> bit));
-            self.line_mut(y, bit)[index] = u64::from_le_bytes(bytes);
+            self.line_mut(y, bit)[index] =
+                u64::from(tile::pack(&halves[0], bit)) | u64::from(tile::pack(&halves[1], bit)) << 32;
         }
     }
 

@@ -37,6 +37,14 @@ pub fn set_state(tile: &mut [Plane], x: usize, y: usize, state: u8) {
     }
 }
 
+/// One bit of each of a row of states.
+#[inline]
+pub fn pack(states: &[u8; TILE_SIDE], bit: usize) -> u32 {
+    // The product gathers the lowest bit of each of eight bytes into its top byte.
+    let gather = |bytes: u64| ((bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    u32::from_le_bytes(std::array::from_fn(|n| gather(u64::from_le_bytes(states.as_chunks().0[n]) >> bit)))
+}
+
 /// Visits the column, row and state of each cell that is not dead.
 pub fn for_each_cell(tile: &[Plane], mut visit: impl FnMut(usize, usize, u8)) {
     for y in 0..TILE_SIDE {

@@ -78,6 +78,11 @@ impl Store {
         size_of_val(&self.leaves[..]) + size_of_val(&self.branches[..]) + indices
     }
 
+    /// Every leaf, in order of id.
+    pub fn tiles(&self) -> &[Plane] {
+        &self.leaves
+    }
+
     #[inline]
     pub fn tile(&self, leaf: NodeId) -> &[Plane] {
         &self.leaves[leaf as usize * self.planes..][..self.planes]

@@ -71,19 +71,27 @@ impl Store {
 
     /// Fails unless every cell under a trimmed root is on the plane.
     pub fn check_on_plane(&self, root: Root) -> Result<()> {
-        // A root of level 64 is a little larger than the plane, so the squares along its rim must be blank.
+        // A root of level 64 is a little larger than the plane, so the squares along its rim must be looked at.
         let inside = Rect::PLANE.grown(-1);
         let mut seen = rustc_hash::FxHashSet::default();
         let mut pending: Vec<_> = if root.level == 64 { self.of_root(root).collect() } else { Vec::new() };
         while let Some(node) = pending.pop() {
-            let cells = Lattice { shift: node.level }.cells_of(node.square);
-            let sides =
-                [cells.min.x, cells.max.x, cells.min.y, cells.max.y].map(|at| !inside.contains(Point::new(at, 0)));
-            if sides.contains(&true) && node.level <= 11 {
-                return Err(Error::edge_of_plane());
+            let (cells, Point { x, y }) = (Lattice { shift: node.level }.cells_of(node.square), node.square);
+            let on_rim = |low, high| !inside.encloses(Rect { min: Point::new(low, 0), max: Point::new(high, 0) });
+            let rim = (on_rim(cells.min.x, cells.max.x).then_some(x), on_rim(cells.min.y, cells.max.y).then_some(y));
+            if rim == (None, None) || !seen.insert((node.id, node.level, rim)) {
+                continue;
             }
-            if sides.contains(&true) && seen.insert((node.id, node.level, sides)) {
+            if node.level > LEAF_LEVEL {
                 pending.extend(self.below(node));
+            } else if let Some(bounds) = Census::of_tile(self.tile(node.id)).bounds {
+                let corner = tile::corner(node.square);
+                for cell in [bounds.min, bounds.max] {
+                    Point::on_plane(
+                        i128::from(corner.x) + i128::from(cell.x),
+                        i128::from(corner.y) + i128::from(cell.y),
+                    )?;
+                }
             }
         }
         if root.level > 64 { Err(Error::edge_of_plane()) } else { Ok(()) }

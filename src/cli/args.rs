@@ -63,6 +63,7 @@ pub struct Args {
     pub plane: bool,
     /// List the library, as a table or with --json
     #[arg(short, long, help_heading = "Choose")]
+    #[arg(conflicts_with_all = ["pattern", "iterate", "savepic", "print", "printonce", "output", "identify"])]
     pub list: bool,
 
     /// Play N generations (of each pattern, with -a), then exit

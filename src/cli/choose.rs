@@ -35,7 +35,7 @@ impl<'a> Chooser<'a> {
         let torus = args.torus.map(|(width, height)| World::Torus { width, height }.checked()).transpose()?;
         let world = torus.or(args.plane.then_some(World::Plane)).or(spec.and_then(|spec| spec.world));
         let overrides = Overrides { rule: spec.map(|spec| spec.rule), world };
-        let options = ReadOptions { name: "stdin", rule: overrides.rule, memory: config.limits.memory.0 };
+        let options = ReadOptions { name: "stdin", ..ReadOptions::before(overrides, config.limits.memory.0) };
         Ok(Self { args, overrides, options, library: OnceCell::new() })
     }
 

@@ -144,7 +144,15 @@ fn setup(chooser: &Chooser, mut programme: Programme, config: Config) -> Result<
     let is_alone =
         !programme.whole_playlist || entries.len() == 1 || entries.iter().all(|entry| entry.fault().is_some());
     if !programme.soup && is_alone {
-        programme.entry(programme.first).load(config.limits.memory.0)?;
+        let loaded = programme.entry(programme.first).load(config.limits.memory.0);
+        let count = if programme.whole_playlist { entries.len() } else { 1 };
+        loaded.map_err(|error| {
+            if count > 1 {
+                Error::invalid(format!("none of the {count} files can be played, such as {error}"))
+            } else {
+                error
+            }
+        })?;
     }
     let library = chooser.widen(&mut programme)?;
     let role = Role::Owner { library: config::patterns_folder(), home: etcetera::home_dir().ok() };

@@ -1,6 +1,6 @@
 //! Settings: the embedded `config.toml`, with the user's file laid over it.
 
-mod overlay;
+pub mod overlay;
 mod values;
 
 use std::path::{Path, PathBuf};

@@ -21,7 +21,7 @@ fn defaults() -> DocumentMut {
 }
 
 fn check(merged: &str) -> std::result::Result<Config, String> {
-    toml::from_str(merged).map_err(|error| error.message().to_owned())
+    toml::from_str(merged).map_err(|error| text::without_type_names(error.message()))
 }
 
 /// Lays flags, whose values have been checked already, over valid settings.
@@ -76,6 +76,11 @@ fn flatten(
     for (name, item) in table.iter() {
         let path = [above, &[name.to_owned()]].concat();
         if let Some(inner) = item.as_table_like() {
+            if inner.is_empty() && above == ["themes"] {
+                // A theme that changes nothing is still a theme.
+                let (path, value) = ([&path[..], &["ages".to_owned()]].concat(), Array::new().into());
+                settings.extend(defaults()["themes"].get(name).is_none().then_some(Setting { path, value, line: 0 }));
+            }
             flatten(inner, &path, line_of, settings);
         } else if let Ok(value) = item.clone().into_value() {
             settings.push(Setting { path, value, line: line_of(table.key(name).and_then(|key| key.span())) });

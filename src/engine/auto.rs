@@ -16,7 +16,7 @@ use crate::rule::Rule;
 
 /// Seconds on tiles before the first trial, and how much longer each later wait is.
 const FIRST_TRIAL: f64 = 0.001;
-const BACK_OFF: f64 = 3.0;
+const BACK_OFF: f64 = 4.0;
 /// A guess at the seconds for a stride of one plane of one tile, until one has been measured.
 const TILE_SECONDS: f64 = 2e-7;
 
@@ -69,7 +69,7 @@ impl Auto {
         let other = match &self.running {
             Running::Tiles(engine) => {
                 // The longer the way ahead, the more it is worth finding a short cut.
-                let loan = (self.on_tiles(generations) / 50.0).clamp(self.tile_time / 8.0, 2.0 * self.tile_time);
+                let loan = (self.on_tiles(generations) / 200.0).clamp(self.tile_time / 20.0, 2.0 * self.tile_time);
                 self.next_trial = self.tile_time * BACK_OFF;
                 Self::start_hashlife(&engine.snapshot(), self.rule, self.options, loan).ok()
             }
@@ -96,7 +96,7 @@ impl Auto {
                 self.tile_time += took;
                 self.tile_stride += (took - self.tile_stride) / if self.tile_stride == 0.0 { 1.0 } else { 4.0 };
                 let ahead = generations - done;
-                if self.tile_time >= self.next_trial && ahead >= 64 {
+                if self.tile_time >= self.next_trial && ahead >= 64 && self.on_tiles(ahead) > self.tile_time {
                     self.switch(ahead);
                 }
                 Ok(done)

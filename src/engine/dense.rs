@@ -17,6 +17,8 @@ use crate::pattern::Pattern;
 const BAND_BYTES: usize = 300 << 10;
 /// Below this many words of cells, a second thread costs more than it gives.
 const WORDS_FOR_THREADS: usize = 8192;
+/// With this many generations to go, it is worth a third copy of the board to notice that it repeats.
+const LONG_WAY: u64 = 1 << 14;
 const DEEPEST_HALO: usize = 16;
 
 pub struct Dense {
@@ -29,6 +31,17 @@ pub struct Dense {
     band_rows: usize,
     halo: usize,
     scratch: Vec<Scratch>,
+    has_room_to_watch: bool,
+    landmark: Option<Landmark>,
+    /// A number of generations after which the board is as it is now.
+    period: Option<u64>,
+}
+
+/// An earlier board to compare with. It moves up after ever longer waits, as in Brent's cycle finder.
+struct Landmark {
+    cells: Arc<Grid>,
+    age: u64,
+    lifetime: u64,
 }
 
 impl Dense {
@@ -43,7 +56,8 @@ impl Dense {
         let band_rows = height.div_ceil(bands);
         let halo = (band_rows / 8).clamp(1, DEEPEST_HALO);
         let scratch_words = (band_rows + 2 * halo) * row_words + 2 * Layout::LEAD;
-        if 2 * 8 * (board_words + workers * scratch_words) > options.memory {
+        let needed = 2 * 8 * (board_words + workers * scratch_words);
+        if needed > options.memory {
             return Err(Error::out_of_memory(options.memory));
         }
         Ok(Self {
@@ -52,16 +66,36 @@ impl Dense {
             wraps: pattern.world.wraps(),
             cells: pattern.cells.grid(area, options.memory)?,
             spare: None,
+            has_room_to_watch: 2 * needed <= options.memory.min(64 << 20),
+            landmark: None,
+            period: None,
             band_rows,
             halo,
             scratch: (0..workers).map(|_| Scratch([vec![0; scratch_words], vec![0; scratch_words]])).collect(),
         })
     }
+
+    fn watch_for_repeat(&mut self, stepped: u64, ahead: u64) {
+        let mut lifetime = 64;
+        if let Some(landmark) = &mut self.landmark {
+            landmark.age += stepped;
+            self.period = self.period.or((landmark.cells == self.cells).then_some(landmark.age));
+            if landmark.age < landmark.lifetime {
+                return;
+            }
+            lifetime = 2 * landmark.lifetime;
+        }
+        let is_wanted = self.has_room_to_watch && self.period.is_none() && ahead >= LONG_WAY;
+        self.landmark = is_wanted.then(|| Landmark { cells: self.cells.clone(), age: 0, lifetime });
+    }
 }
 
 impl Engine for Dense {
-    fn stride(&mut self, generations: u64, _: &Interrupt) -> Result<u64> {
-        let generations = generations.min(self.halo as u64) as usize;
+    fn stride(&mut self, ahead: u64, _: &Interrupt) -> Result<u64> {
+        if let Some(period) = self.period.filter(|&period| ahead >= period) {
+            return Ok(ahead - ahead % period);
+        }
+        let generations = ahead.min(self.halo as u64) as usize;
         let mut next = self.spare.take().unwrap_or_else(|| self.cells.blank_copy());
         let grid = &*self.cells;
         let pass = Pass {
@@ -75,6 +109,7 @@ impl Engine for Dense {
         let bands = (0..).step_by(self.band_rows).zip(bands);
         self.threads.share(&mut self.scratch, bands, |scratch, (top, band)| pass.run(scratch, top, band));
         self.spare = Arc::into_inner(std::mem::replace(&mut self.cells, Arc::new(next)));
+        self.watch_for_repeat(generations as u64, ahead);
         Ok(generations as u64)
     }
 

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::kernel::{Kernel, WINDOW_GENERATIONS};
+use super::kernel::{Kernel, WINDOW_GENERATIONS, changes};
 use super::threads::Threads;
 use super::{Engine, Interrupt, Options};
 use crate::cells::{Cells, EMPTY_PLANE, Plane, TILE_LATTICE, TILE_SIDE, Tiles, is_blank};
@@ -16,8 +16,6 @@ type SlotId = u32;
 
 /// The slot that stands for every tile that is not stored. It stays blank.
 const VOID: SlotId = 0;
-/// The tile itself, among its 3×3 neighbourhood in reading order.
-const MIDDLE: usize = 4;
 const TILES_PER_JOB: usize = 32;
 /// Below this many planes to step, a second thread costs more than it gives.
 const PLANES_FOR_THREADS: usize = 256;
@@ -25,6 +23,7 @@ const PLANES_FOR_THREADS: usize = 256;
 #[derive(Clone, Copy)]
 struct Slot {
     key: Point,
+    /// The 3×3 tiles round it, in reading order.
     neighbourhood: [SlotId; 9],
     awake: bool,
 }
@@ -133,7 +132,7 @@ impl Sparse {
             // What stood still over one length of stride may not over another.
             let blank = self.tile(VOID);
             self.changed =
-                (1..self.slots.len() as SlotId).map(|id| (id, reach_of_change(blank, self.tile(id)))).collect();
+                (1..self.slots.len() as SlotId).map(|id| (id, reach_of(changes(blank, self.tile(id))))).collect();
             self.last_stride = generations;
         }
         let mut awake = Vec::with_capacity(2 * self.changed.len());
@@ -148,9 +147,8 @@ impl Sparse {
         let jobs = awake.chunks_mut(TILES_PER_JOB).zip(results.chunks_mut(TILES_PER_JOB * planes));
         self.threads.share(&mut vec![(); workers], jobs, |(), (awake, results)| {
             for ((id, reach), result) in awake.iter_mut().zip(results.chunks_exact_mut(planes)) {
-                let tiles = self.slots[*id as usize].neighbourhood.map(|id| self.tile(id));
-                self.kernel.step_nine(tiles, generations, result);
-                *reach = reach_of_change(tiles[MIDDLE], result);
+                let tiles = &self.slots[*id as usize].neighbourhood;
+                *reach = reach_of(self.kernel.step_nine(&self.data, tiles, generations, result));
             }
         });
 
@@ -208,16 +206,11 @@ fn on_plane(key: Point) -> Result<Point> {
 }
 
 /// Each quarter of a tile lies in the windows of the four tiles round its corner.
-fn reach_of_change(old: &[Plane], new: &[Plane]) -> Reach {
+fn reach_of(changes: [u32; 2]) -> Reach {
     const HALF: usize = TILE_SIDE / 2;
     const NORTH_WEST: Reach = 0b000_011_011;
-    let mut reach = 0;
-    for (old, new) in old.iter().zip(new) {
-        for half in 0..2 {
-            let columns = (half * HALF..(half + 1) * HALF).fold(0, |any, y| any | old[y] ^ new[y]);
-            reach |= Reach::from(columns << HALF != 0) * (NORTH_WEST << (3 * half));
-            reach |= Reach::from(columns >> HALF != 0) * (NORTH_WEST << (3 * half + 1));
-        }
-    }
-    reach
+    let across = |columns: u32| {
+        (Reach::from(columns << HALF != 0) * NORTH_WEST) | (Reach::from(columns >> HALF != 0) * (NORTH_WEST << 1))
+    };
+    across(changes[0]) | across(changes[1]) << 3
 }

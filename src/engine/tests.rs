@@ -128,6 +128,14 @@ fn tiles_forget_the_trail_of_a_spaceship() {
 }
 
 #[test]
+fn a_finite_world_that_repeats_reaches_any_generation() {
+    let world = Some(World::Torus { width: 7, height: 9 });
+    let glider = built_in("Glider").overridden(crate::pattern::Overrides { rule: None, world }, usize::MAX).unwrap();
+    let far = advanced(&glider, Options::default(), &[1_000_000_000_000, 77]);
+    assert_eq!(cell_map(&far), plainly_advanced(&glider, 1_000_000_000_077 % (4 * 7 * 9)));
+}
+
+#[test]
 fn the_memory_limit_stops_on_a_whole_generation() {
     let pattern = soup(Rule::RGB, World::Plane, 64);
     for algorithm in ALGORITHMS {

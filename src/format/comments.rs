@@ -22,10 +22,24 @@ fn cleaned(bytes: &[u8], most: usize) -> String {
     text::printable(&text::decode(bytes)).chars().take(most).collect()
 }
 
+fn is_rule(text: &[u8]) -> bool {
+    text::decode(text).parse::<RuleSpec>().is_ok()
+}
+
+/// The rule that a comment gives. Without a colon or a slash, "Rule" may be just the start of a sentence.
+pub fn rule_field(comment: &[u8]) -> Option<&[u8]> {
+    let is_one_word = |rule: &[u8]| rule.contains(&b'/') && !rule.contains(&b' ');
+    lines::field(comment, "Rule")
+        .filter(|rule| lines::after(comment, "Rule:").is_some() || is_one_word(rule) || is_rule(rule))
+}
+
 impl Comments {
     /// Takes a line that starts with `#`: `#N` is the name, `#O` the author, `#R` the rule, and the rest is prose.
     pub fn take_tagged(&mut self, line: Line) {
         let body = &line.text[1..];
+        if let Some(rule) = rule_field(body).or(lines::after(body, "R").filter(|rest| is_rule(rest))) {
+            return self.set_rule(line.number, rule);
+        }
         let (tag, rest) = match body {
             [tag] => (tag.to_ascii_uppercase(), &body[1..]),
             [tag, space, rest @ ..] if space.is_ascii_whitespace() => (tag.to_ascii_uppercase(), rest.trim_ascii()),
@@ -35,7 +49,7 @@ impl Comments {
             b'N' if self.about.name.is_empty() => self.about.name = cleaned(rest, MOST_NAME),
             b'O' => self.about.discoverer = Some(cleaned(rest, MOST_NAME)),
             // With two numbers, #R is an old way to give a position.
-            b'R' if !rest.is_empty() && lines::numbers::<2>(rest).is_none() => self.set_rule(line.number, rest),
+            b'R' if lines::numbers::<2>(rest).is_none() => self.set_rule(line.number, rest),
             b'R' | b'P' | b'G' => {}
             _ => self.take_prose(rest),
         }
@@ -53,7 +67,9 @@ impl Comments {
     }
 
     pub fn set_rule(&mut self, line: usize, rule: &[u8]) {
-        self.rule = Some((line, text::decode(rule)));
+        if !rule.is_empty() {
+            self.rule = Some((line, text::decode(rule)));
+        }
     }
 
     pub fn into_about(mut self, spec: RuleSpec) -> About {
@@ -78,7 +94,8 @@ pub fn write(about: &About, [name, author, prose]: [&str; 3], out: &mut dyn Writ
     let mut lines: Vec<String> = Vec::new();
     for line in textwrap::wrap(&about.description, wrapping).into_iter().filter(|line| !line.is_empty()) {
         // At the start of a line, a word such as "Rule:" would be read back as a field.
-        let looks_like_field = line.split(' ').next().is_some_and(|word| word.contains(':'));
+        let looks_like_field =
+            line.split(' ').next().is_some_and(|word| word.contains(':')) || rule_field(line.as_bytes()).is_some();
         match lines.last_mut() {
             Some(last) if looks_like_field => *last = format!("{last} {line}"),
             None if looks_like_field => lines.push(format!("- {line}")),

@@ -11,8 +11,8 @@ use crate::render::frame::{self, Medium};
 use crate::render::{Ageing, Palette, Theme, colour};
 use crate::rule::Rule;
 
-/// In hundredths of a second. Browsers play shorter delays far too slowly.
-const SHORTEST_DELAY: f64 = 2.0;
+/// Frames a second. Browsers play shorter delays far too slowly.
+pub const FASTEST: f64 = 50.0;
 
 pub struct Animation<'a> {
     encoder: Encoder<&'a mut dyn Write>,
@@ -41,7 +41,7 @@ impl<'a> Animation<'a> {
         let mut encoder = Encoder::new(out, size.0, size.1, &colours).map_err(failed)?;
         encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
         let ageing = palette.shows_age().then(Ageing::default);
-        Ok(Self { encoder, area, scale, size, ageing, delay: (100.0 / speed).max(SHORTEST_DELAY), owed: 0.0 })
+        Ok(Self { encoder, area, scale, size, ageing, delay: 100.0 / speed.min(FASTEST), owed: 0.0 })
     }
 
     pub fn add(&mut self, pattern: &Pattern, generation: u64) -> Result<()> {

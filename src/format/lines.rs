@@ -47,6 +47,12 @@ pub fn after<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
     start.eq_ignore_ascii_case(prefix.as_bytes()).then(|| rest.trim_ascii_start())
 }
 
+/// The value after a key, with or without a `=` or a `:` between them.
+pub fn field<'a>(text: &'a [u8], key: &str) -> Option<&'a [u8]> {
+    let rest = after(text, key).filter(|_| !text.get(key.len()).is_some_and(u8::is_ascii_alphabetic))?;
+    after(rest, "=").or(after(rest, ":")).or(Some(rest))
+}
+
 /// Exactly `N` whole numbers, parted by white space or commas.
 pub fn numbers<const N: usize>(text: &[u8]) -> Option<[i128; N]> {
     let mut words = str::from_utf8(text).ok()?.split([' ', '\t', ',']).filter(|word| !word.is_empty());

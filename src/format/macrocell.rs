@@ -38,21 +38,28 @@ struct Reader {
     store: Store,
     /// Node n of the file, with its level, is at n − 1.
     nodes: Vec<(u32, Node)>,
+    /// Whether any node names it, by its number.
+    is_used: Vec<bool>,
 }
 
 pub fn read(bytes: &[u8], options: ReadOptions) -> Result<Pattern> {
     let mut comments = Comments::default();
     Lines::new(bytes).filter(|line| line.text.starts_with(b"#")).for_each(|line| comments.take_tagged(line));
     let spec = options.resolve(comments.rule.as_ref())?;
-    let mut reader = Reader { spec, store: Store::new(spec.rule.planes()), nodes: Vec::new() };
+    let mut reader = Reader { spec, store: Store::new(spec.rule.planes()), nodes: Vec::new(), is_used: vec![true] };
     for line in Lines::new(bytes).filter(|line| !matches!(line.text, [] | [b'#', ..]) && !is_header(line.text)) {
         let node = reader.node(line).map_err(|error| error.at_line(line.number))?;
         reader.nodes.push(node);
+        reader.is_used.push(false);
         if reader.store.memory() + size_of_val(&reader.nodes[..]) > options.memory {
             return Err(Error::out_of_memory(options.memory));
         }
     }
-    Pattern::new(comments.into_about(spec), spec.rule, spec.world.unwrap_or_default(), reader.finish(options.memory)?)
+    let mut about = comments.into_about(spec);
+    if reader.is_used.iter().filter(|&&is_used| !is_used).count() > 1 {
+        about.notices.push("some of its nodes are not part of the last one, so it may be cut short".to_owned());
+    }
+    Pattern::new(about, spec.rule, spec.world.unwrap_or_default(), reader.finish(options.memory)?)
 }
 
 impl Reader {
@@ -70,8 +77,7 @@ impl Reader {
         }
         let (level, quadrants) = (level as u32, quadrants.map(|number| usize::try_from(number).unwrap_or(usize::MAX)));
         if level == 1 {
-            let [a, b, c, d] =
-                quadrants.map(|state| self.spec.rule.check_state(if self.spec.history { state % 2 } else { state }));
+            let [a, b, c, d] = quadrants.map(|state| self.spec.state(state));
             return Ok((level, Node::States([a?, b?, c?, d?])));
         }
         if let Some(wrong) =
@@ -79,6 +85,7 @@ impl Reader {
         {
             return Err(Error::invalid(format!("node {wrong} is not an earlier node of level {}", level - 1)));
         }
+        quadrants.into_iter().for_each(|number| self.is_used[number] = true);
         let node = if level < LEAF_LEVEL {
             Node::Small(quadrants)
         } else if level == LEAF_LEVEL {

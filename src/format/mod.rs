@@ -9,6 +9,7 @@ mod picture;
 mod plaintext;
 pub(crate) mod png;
 mod rle;
+mod runs;
 mod table;
 mod unpack;
 
@@ -19,7 +20,7 @@ pub(crate) use unpack::{MAX_INPUT, too_much_input};
 
 use self::lines::Lines;
 use crate::error::{Error, Result};
-use crate::pattern::{DEFAULT_MEMORY, Pattern};
+use crate::pattern::{DEFAULT_MEMORY, Overrides, Pattern};
 use crate::rule::{Rule, RuleSpec};
 use crate::text;
 
@@ -74,19 +75,27 @@ pub(crate) struct ReadOptions<'a> {
     pub name: &'a str,
     /// Stands in for a rule that is missing or unsupported.
     pub rule: Option<Rule>,
+    /// Whether the world is to be replaced, so that a file whose own is no good can be read without it.
+    pub any_world: bool,
     pub memory: usize,
 }
 
 impl Default for ReadOptions<'_> {
     fn default() -> Self {
-        Self { name: "", rule: None, memory: DEFAULT_MEMORY }
+        Self { name: "", rule: None, any_world: false, memory: DEFAULT_MEMORY }
     }
 }
 
 impl ReadOptions<'_> {
+    /// For a pattern that is about to be overridden.
+    pub fn before(overrides: Overrides, memory: usize) -> Self {
+        Self { name: "", rule: overrides.rule, any_world: overrides.world.is_some(), memory }
+    }
+
     /// The rule to read cells by, given the line number and text of the file's own.
     fn resolve(&self, declared: Option<&(usize, String)>) -> Result<RuleSpec> {
         let Some((line, text)) = declared else { return Ok(self.rule.unwrap_or(Rule::LIFE).into()) };
+        let text = if self.any_world { text.split(':').next().unwrap_or_default() } else { text };
         let replaced = || {
             let suffix = text.find(':').map_or("", |colon| &text[colon..]);
             format!("{}{suffix}", self.rule?).parse().ok()
@@ -101,7 +110,9 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions) -> Result<Vec<Pattern>> {
     let mut patterns = if bytes.starts_with(png::SIGNATURE) {
         vec![png::read(&bytes, options)?]
     } else {
-        read_text(&text::without_byte_order_mark(&bytes), options)?
+        let content = text::without_byte_order_mark(&bytes);
+        let as_written = read_text(&content, ReadOptions { any_world: false, ..options });
+        as_written.or_else(|error| if options.any_world { read_text(&content, options) } else { Err(error) })?
     };
     for pattern in patterns.iter_mut().filter(|pattern| pattern.name().is_empty()) {
         Arc::make_mut(&mut pattern.about).name = text::printable(options.name);
@@ -109,7 +120,21 @@ pub(crate) fn read(bytes: &[u8], options: ReadOptions) -> Result<Vec<Pattern>> {
     Ok(patterns)
 }
 
+/// Files that people bring, which rglife does not read: how each starts, and what to do about it.
+const FOREIGN: [(&[u8], &str); 5] = [
+    (b"PK\x03\x04", "a zip archive; unzip it first"),
+    (b"\xff\xd8\xff", "a JPEG picture; save it as PNG"),
+    (b"GIF8", "a GIF picture; save it as PNG"),
+    (b"BM", "a BMP picture; save it as PNG"),
+    (b"#MCell", "an MCell file; open it in Golly and save it as RLE"),
+];
+
 fn read_text(bytes: &[u8], options: ReadOptions) -> Result<Vec<Pattern>> {
+    // "BM" could also be the start of RLE, which has no zero bytes.
+    let is_foreign = |start: &[u8]| bytes.starts_with(start) && (start != b"BM" || bytes.contains(&0));
+    if let Some((_, advice)) = FOREIGN.iter().find(|(start, _)| is_foreign(start)) {
+        return Err(Error::invalid(format!("this is {advice}")));
+    }
     let is_comment = |line: &[u8]| line.starts_with(b"#") || line.starts_with(b"!");
     let filled = Lines::new(bytes).filter(|line| !line.text.is_empty());
     let mut heading = filled.clone().take_while(|line| is_comment(line.text));

@@ -6,7 +6,7 @@ use super::comments::{self, Comments};
 use super::lines::{self, Lines};
 use super::{ReadOptions, picture};
 use crate::cells::TileBuilder;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Point, World};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -16,10 +16,14 @@ pub fn read(bytes: &[u8], options: ReadOptions) -> Result<Pattern> {
     let mut position = None;
     for line in Lines::new(bytes) {
         match line.text {
+            [b'#', rest @ ..] if rest.contains(&b'.') && rest.iter().all(|byte| b".#O".contains(byte)) => {
+                return Err(Error::invalid("# starts a comment, but seems to be a cell here; write O for each")
+                    .at_line(line.number));
+            }
             [b'#', ..] => comments.take_tagged(line),
             [b'!', prose @ ..] => {
                 let prose = prose.trim_ascii();
-                if let Some(rule) = lines::after(prose, "Rule:") {
+                if let Some(rule) = comments::rule_field(prose) {
                     comments.set_rule(line.number, rule);
                 } else if let Some([x, y]) = lines::after(prose, "Position:").and_then(lines::numbers) {
                     position = Some(Point::on_plane(x, y).map_err(|error| error.at_line(line.number))?);

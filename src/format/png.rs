@@ -123,8 +123,11 @@ pub fn read(bytes: &[u8], options: ReadOptions) -> Result<Pattern> {
     let is_rgb =
         boards.coloured.census().population > 0 || noted == Some(Rule::RGB) && boards.grey.census().population == 0;
     let (rule, grid) = if is_rgb { (Rule::RGB, boards.coloured) } else { (grey_rule, boards.grey) };
-    let notice =
-        "some colours are not pure red, green or blue; each was read as its strongest channel, and greys as dead";
-    let notices = (is_rgb && boards.inexact).then(|| notice.to_owned()).into_iter().collect();
+    let notice = if is_rgb {
+        "some colours are not pure red, green or blue; each was read as its strongest channel, and greys as dead"
+    } else {
+        "some pixels are faintly tinted, and were read as greys"
+    };
+    let notices = boards.inexact.then(|| notice.to_owned()).into_iter().collect();
     Pattern::new(About { notices, ..About::default() }, rule, world, grid.into())
 }

@@ -94,7 +94,8 @@ impl Source<'_> {
     }
 
     fn locate(&self, error: &toml::de::Error) -> Error {
-        Error::invalid(error.message()).at_line(self.line_at(error.span().map_or(0, |span| span.start)))
+        Error::invalid(text::without_type_names(error.message()))
+            .at_line(self.line_at(error.span().map_or(0, |span| span.start)))
     }
 
     /// The lines of the file that come before the first line of a string.
@@ -162,13 +163,19 @@ impl Source<'_> {
                 return Pattern::new(About::default(), spec.rule, world.unwrap_or_default(), builder.finish().into());
             }
             (None, Some(runs), None) => {
-                let pattern = rle::read(runs.get_ref().as_bytes(), ReadOptions { rule: Some(spec.rule), ..options });
+                let pattern =
+                    rle::read_at(runs.get_ref().as_bytes(), position, ReadOptions { rule: Some(spec.rule), ..options });
                 pattern.map_err(|error| error.lines_down(self.lines_before(runs)))?
             }
             (None, None, Some(cells)) => {
                 for cell in cells {
                     let added = match cell.get_ref()[..] {
-                        [row, column] => builder.set(Point::new(column, row), 1),
+                        [row, column] => {
+                            let Point { x, y } = position.unwrap_or_default();
+                            let moved =
+                                Point::on_plane(i128::from(x) + i128::from(column), i128::from(y) + i128::from(row));
+                            moved.and_then(|point| builder.set(point, 1))
+                        }
                         _ => Err(Error::invalid("each of alive_cells is [row, column]")),
                     };
                     added.map_err(|error| error.at_line(self.line_at(cell.span().start)))?;
@@ -179,7 +186,7 @@ impl Source<'_> {
         };
 
         let centred = world.and(loose.bounds()).map(|bounds| Point::default().relative_to(bounds.centre()));
-        let placed = match position.map(|point| point.relative_to(Point::default())).or(centred) {
+        let placed = match centred.filter(|_| position.is_none()) {
             Some((dx, dy)) => loose.cells.translated(dx, dy, options.memory)?,
             None => loose.cells.clone(),
         };

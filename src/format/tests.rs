@@ -131,6 +131,10 @@ fn cells_go_where_golly_puts_them() {
 fn rules_and_states_come_from_the_file() {
     for (text, rule, states) in [
         ("#r 23/36\no!", "B36/S23", &[1][..]),
+        ("x = 1, y = 1, rule B36/S23\no!", "B36/S23", &[1]),
+        ("#Life 1.05\n#R23/36\n*", "B36/S23", &[1]),
+        ("#Rule 23/36\n#Random words\no!", "B36/S23", &[1]),
+        ("!Rule Seeds\n!Rule of thumb\nO", "B2/S", &[1]),
         ("#Life 1.05\n#R 125/36\n*", "B36/S125", &[1]),
         ("x = 3, y = 1, rule = /2/256\nBpAyO!", "B2/S/C256", &[2, 25, 255]),
         ("x = 3, y = 1, rule = rgblife\nabc!", "RGB", &[1, 2, 3]),
@@ -154,6 +158,11 @@ fn errors_give_the_line_and_the_cause() {
         ("<!DOCTYPE html>", "line 1: \"<!DOCTYPE html>\" is not the start of a pattern"),
         ("#C\nx = 1, y = 1, rule = R5,C0,M1,S34..58\no!", "line 2: unsupported rule \"R5,C0,M1,S34..58\""),
         ("x = 1, y = 1, rule = /2/3\n\nC!", "line 3: a cell has state 3"),
+        ("x = 1, y = 1, B36/S23\no!", "line 1: \"B36/S23\" does not belong in a header"),
+        ("x = 3, y = 1 3o!", "line 1: the cells have run into the header"),
+        ("x = 3, y = 3\nbo$2", "line 2: it ends in the middle"),
+        (".O.\n#..", "line 2: # starts a comment"),
+        ("PK\x03\x04", "a zip archive"),
         ("x = 2, y = 1\nAB!", "line 2: a cell has state 2"),
         ("x = 1, y = 1\no$\noh no!", "line 3: \"h no\" is not RLE"),
         ("x = 4, y = 1, rule = B3/S23:T3,3\n4o!", "live cells lie outside the 3x3 torus"),
@@ -184,6 +193,24 @@ fn oversized_input_is_refused_before_it_is_built() {
         &(4..=70).fold("[M2]\n*$\n".to_owned(), |text, n| text + &format!("{n} {} 0 0 0\n", n - 3)),
     ] {
         assert_eq!(Pattern::from_bytes(text.as_bytes()).unwrap_err().kind(), ErrorKind::Limit, "{text}");
+    }
+}
+
+#[test]
+fn a_file_that_looks_cut_short_says_so() {
+    for text in ["x = 3, y = 3\nbo$2bo", "[M2]\n*$\n4 1 0 0 0\n.*$"] {
+        assert!(parsed(text).about.notices[0].ends_with("may be cut short"), "{text}");
+    }
+}
+
+#[test]
+fn a_world_that_is_to_be_replaced_need_not_be_good() {
+    for suffix in ["T2,2", "K9,9", "T99999,99999"] {
+        let text = format!("x = 3, y = 1, rule = B3/S23:{suffix}\n3o!");
+        assert_eq!(
+            read(text.as_bytes(), ReadOptions { any_world: true, ..ReadOptions::default() }).unwrap()[0].population(),
+            3
+        );
     }
 }
 

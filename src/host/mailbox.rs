@@ -56,9 +56,9 @@ impl Inbox {
         Self { mailbox: Mailbox { sender, ending: Arc::default() }, receiver }
     }
 
-    /// Waits for mail or for the deadline, and returns what there is.
-    pub fn collect(&self, deadline: Option<Instant>) -> Vec<Mail> {
+    /// Waits for mail or for the deadline, and yields what there is. Later letters stay in the box until they are taken.
+    pub fn collect(&self, deadline: Option<Instant>) -> impl Iterator<Item = Mail> {
         let wait = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
-        self.receiver.recv_timeout(wait).into_iter().chain(self.receiver.try_iter().take(CAPACITY)).collect()
+        self.receiver.recv_timeout(wait).into_iter().chain(self.receiver.try_iter().take(CAPACITY))
     }
 }

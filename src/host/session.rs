@@ -42,6 +42,7 @@ pub struct Session<'a> {
     decoder: Decoder,
     pacer: Pacer,
     mouse: bool,
+    hovering: bool,
     largest: (u16, u16),
     /// How long it may go with no key and no new picture, and when it last had either.
     idle_limit: Option<Duration>,
@@ -78,6 +79,7 @@ impl<'a> Session<'a> {
             decoder: Decoder::new(config.escape_seconds.0, now),
             pacer: Pacer::new(now),
             mouse: config.mouse,
+            hovering: false,
             largest,
             idle_limit: serve.map(|serve| serve.idle_seconds.0),
             last_activity: now,
@@ -97,7 +99,7 @@ impl<'a> Session<'a> {
 
     fn enter(&mut self) -> io::Result<()> {
         // The first question goes ahead of any frame, so its answer measures the bare latency.
-        self.pacer = Pacer::new(Instant::now());
+        (self.pacer, self.hovering) = (Pacer::new(Instant::now()), false);
         let Ok(()) = self.screen.clear();
         let mut bytes = [terminal::ENTER, if self.mouse { terminal::MOUSE_ON } else { &[] }].concat();
         self.pacer.send(&mut bytes, Instant::now());
@@ -123,28 +125,24 @@ impl<'a> Session<'a> {
     }
 
     fn serve(&mut self, observer: Observer) -> Result<()> {
-        let mut throttle = Throttle::new(self.driver.allowance.cpu);
-        let mut mail = Vec::new();
-        while self.inbox.mailbox.ending().is_none() {
-            mail.into_iter().try_for_each(|mail| throttle.run(|| self.read(mail)))?;
+        let (inbox, mut throttle) = (self.inbox, Throttle::new(self.driver.allowance.cpu));
+        loop {
             throttle.run(|| self.turn(observer))?;
-            if self.quit {
-                break;
-            }
             let idle_at = self.idle_limit.map(|limit| self.last_activity + limit);
             if idle_at.is_some_and(|at| at <= Instant::now()) {
-                self.inbox
+                inbox
                     .mailbox
                     .end("Nothing has happened here for a while, so your place has been freed. Come back any time.");
             }
-            mail = self.inbox.collect(
-                [self.driver.app.deadline(), self.decoder.deadline(), self.draw_at(Instant::now()), idle_at]
-                    .into_iter()
-                    .flatten()
-                    .min(),
-            );
+            if self.quit || inbox.mailbox.ending().is_some() {
+                return Ok(());
+            }
+            let deadlines =
+                [self.driver.app.deadline(), self.decoder.deadline(), self.draw_at(Instant::now()), idle_at];
+            inbox
+                .collect(deadlines.into_iter().flatten().min())
+                .try_for_each(|mail| throttle.run(|| self.read(mail)))?;
         }
-        Ok(())
     }
 
     fn read(&mut self, mail: Mail) -> Result<()> {
@@ -212,9 +210,14 @@ impl<'a> Session<'a> {
             }
         }
 
+        if self.mouse && self.hovering != self.driver.app.is_editing() {
+            self.hovering = !self.hovering;
+            self.link.send(if self.hovering { terminal::HOVER_ON } else { terminal::HOVER_OFF }.to_vec())?;
+        }
+
         // A frame that the link has no room for is skipped before it is drawn.
         let now = Instant::now();
-        if !self.quit && self.draw_at(now).is_some_and(|at| at <= now) {
+        if !self.quit && self.inbox.mailbox.ending().is_none() && self.draw_at(now).is_some_and(|at| at <= now) {
             let Ok(_) = self.screen.draw(|frame| self.driver.app.draw(frame.buffer_mut()));
             self.next_draw = now + self.driver.allowance.frame_interval / 2;
             let mut bytes = self.screen.backend_mut().take_frame();

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::Entry;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::{Format, ReadOptions};
 use crate::storage;
 
@@ -24,18 +24,27 @@ pub fn entries(path: &Path, options: ReadOptions) -> Result<Vec<Entry>> {
             .map(|pattern| Entry::loaded(pattern, Some(path)))
             .collect());
     }
-    std::fs::read_dir(path).map_err(|error| crate::Error::from(error).in_file(path.display()))?;
+    std::fs::read_dir(path).map_err(|error| Error::from(error).in_file(path.display()))?;
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let visible = walk.filter_entry(|item| item.depth() == 0 || !item.file_name().to_string_lossy().starts_with('.'));
-    let files: Vec<_> =
-        visible.flatten().filter(|item| item.file_type().is_file()).map(|item| item.into_path()).collect();
-    Ok(files.par_iter().flat_map_iter(|path| in_folder(path, options)).collect())
+    let items: Vec<_> = visible.filter(|item| item.as_ref().map_or(true, |item| item.file_type().is_file())).collect();
+    let entries = items.into_par_iter().flat_map_iter(|item| match item {
+        Ok(file) => in_folder(file.path(), options),
+        Err(error) => {
+            let path = error.path().unwrap_or(path).to_owned();
+            // With no error of the system's, it is a link back to a folder that has been read already.
+            let fault = error.into_io_error().map(|error| Error::from(error).in_file(path.display()));
+            fault.map(|fault| Entry::unread(&path, Some(fault))).into_iter().collect()
+        }
+    });
+    Ok(entries.collect())
 }
 
 /// A file whose name does not claim to be a pattern is passed over in silence unless it is one.
 fn in_folder(path: &Path, options: ReadOptions) -> Vec<Entry> {
-    let format = Format::from_extension(&storage::extension(path));
-    let if_claimed = |entry: Entry| if format.is_some() { vec![entry] } else { Vec::new() };
+    let extension = storage::extension(path);
+    let format = Format::from_extension(&extension);
+    let if_claimed = |entry: Entry| if format.is_some() || extension == "mcl" { vec![entry] } else { Vec::new() };
     let packed = storage::is_gzip(path) || format == Some(Format::Png);
     let size = path.metadata().map_or(0, |metadata| metadata.len()) * if packed { PACKING } else { 1 };
     // Only by reading a TOML file can its patterns be counted.

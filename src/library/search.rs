@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use frizbee::{CaseMatching, Config, Matcher};
+use nucleo_matcher::pattern::{Atom, AtomKind, CaseMatching, Normalization};
+use nucleo_matcher::{Matcher, Utf32Str};
 
 use super::Entry;
 use crate::text::name_key;
@@ -16,21 +17,25 @@ pub fn search(entries: &[Arc<Entry>], query: &str) -> Vec<Arc<Entry>> {
     if words.is_empty() {
         return entries.to_vec();
     }
-    let names: Vec<_> = entries.iter().map(|entry| entry.name()).collect();
     let fields: Vec<_> = entries.iter().map(|entry| weighted_fields(entry)).collect();
+    let (mut matcher, mut characters) = (Matcher::default(), Vec::new());
     let mut scores = vec![Some(0); entries.len()];
     for word in &words {
-        let mut best: Vec<_> = fields
-            .iter()
-            .map(|fields| fields.iter().find(|field| field.1.contains(word)).map(|field| field.0))
-            .collect();
-        let max_typos = Some(u16::from(word.len() > 4 && best.iter().all(Option::is_none)));
-        let config = Config { max_typos, casing: CaseMatching::Ignore, ..Config::default() };
-        for found in Matcher::new(word.as_str(), &config).match_list(&names) {
-            let best = &mut best[found.index as usize];
-            *best = Some(best.unwrap_or(0) + u32::from(found.score));
+        let atom = Atom::new(word, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy, false);
+        let score = |(entry, fields): (&Arc<Entry>, &[(u32, String); 3])| {
+            let fuzzy = atom.score(Utf32Str::new(entry.name(), &mut characters), &mut matcher).map(u32::from);
+            let whole = fields.iter().find(|field| field.1.contains(word)).map(|field| field.0);
+            fuzzy.into_iter().chain(whole).reduce(|a, b| a + b)
+        };
+        let mut found: Vec<_> = entries.iter().zip(&fields).map(score).collect();
+        if word.len() > 3 && found.iter().all(Option::is_none) {
+            let is_slip = |name_word: &str| strsim::damerau_levenshtein(name_word, word) <= 1;
+            found = fields.iter().map(|fields| fields[0].1.split([' ', '-']).any(is_slip).then_some(0)).collect();
         }
-        scores.iter_mut().zip(best).for_each(|(score, best)| *score = score.zip(best).map(|(sum, best)| sum + best));
+        scores
+            .iter_mut()
+            .zip(found)
+            .for_each(|(score, found)| *score = score.zip(found).map(|(sum, found)| sum + found));
     }
     let whole = name_key(query);
     let mut ranked: Vec<_> = entries.iter().zip(scores).filter(|(_, score)| score.is_some()).collect();

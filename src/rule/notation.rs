@@ -20,6 +20,13 @@ pub struct RuleSpec {
     pub history: bool,
 }
 
+impl RuleSpec {
+    /// The state that a number in a file stands for.
+    pub fn state(self, number: usize) -> Result<u8> {
+        self.rule.check_state(if self.history { number % 2 } else { number })
+    }
+}
+
 impl From<Rule> for RuleSpec {
     fn from(rule: Rule) -> Self {
         Self { rule, world: None, history: false }
@@ -120,7 +127,8 @@ fn lettered_fields(mut rest: &str) -> Option<Fields<'_>> {
         }
         rest = after.strip_prefix(['/', '_']).unwrap_or(after);
     }
-    Some(fields)
+    // As in Golly, a letter that is left out has no counts.
+    Some([fields[0].or(Some("")), fields[1].or(Some("")), fields[2]])
 }
 
 fn digits(set: u16) -> String {
@@ -168,7 +176,7 @@ mod tests {
         for (canonical, spellings) in [
             ("B3/S23", &["b3s23", "S23/B3", "23/3", "s32/b3", "LIFE", "conway", "B3/S23/C2", " B3 / S23 "][..]),
             ("B3678/S34678", &["Day & Night", "day-and-night"]),
-            ("B2/S", &["Seeds", "/2", "b2s"]),
+            ("B2/S", &["Seeds", "/2", "b2s", "B2", "B2/"]),
             ("B2/S/C3", &["/2/3", "brians brain", "B2/S/3", "g3b2s", "B2/S/G3"]),
             ("B2/S345/C256", &["345/2/256"]),
             ("RGB", &["rgb", "RGBLife"]),
@@ -183,7 +191,7 @@ mod tests {
     fn other_rules_are_refused_and_quoted_whole() {
         let isotropic = ["B2-a/S12", "B3/S23c4", "B2c3/S23"];
         let worlds = ["B3/S23:K10,10", "B3/S23:T20+3,14", "B3/S23:T0,20", "B3/S23:"];
-        let others = ["B2/S34H", "B03/S23", "R2,C2,S5-9,B7-8", "WireWorld", "B9/S2", "/2/257", "23", "B3", ""];
+        let others = ["B2/S34H", "B03/S23", "R2,C2,S5-9,B7-8", "WireWorld", "B9/S2", "/2/257", "23", ""];
         for rule in isotropic.iter().chain(&worlds).chain(&others) {
             let message = rule.parse::<RuleSpec>().unwrap_err().to_string();
             assert!(message.contains(&format!("\"{rule}\"")), "{message}");

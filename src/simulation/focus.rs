@@ -1,36 +1,41 @@
-//! The part of a pattern worth following: all of it but the small ships that have left it.
+//! The part of a pattern worth following: all of it but the small ships that are leaving it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use crate::cells::Census;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 
-/// The populations of one glider, of two, and of a lightweight spaceship. Common ash has none of them but the first.
-const ESCAPEES: [u128; 4] = [5, 10, 9, 12];
-/// Cells further apart than this are separate objects.
-const GAP: i64 = 14;
-/// On a larger pattern the escapees are lost in the whole anyway.
-const MOST_CELLS: u128 = 20_000;
+/// The population and the sides of a glider, and of the two phases of a lightweight spaceship.
+const ESCAPEES: [(usize, [u64; 2]); 3] = [(5, [3, 3]), (9, [4, 5]), (12, [4, 5])];
+/// On a larger pattern this would cost more than a step, and the escapees are lost in the whole anyway.
+const MOST_CELLS: u128 = 4000;
+/// A core lower than this is shown with some of what leaves it, such as a gun's stream.
+const ROOMY_HEIGHT: u64 = 32;
 
 pub fn of(pattern: &Pattern) -> Option<Rect> {
-    let small = pattern.world.area().is_none() && pattern.population() <= MOST_CELLS;
-    let Some(tiles) = small.then(|| pattern.cells.tiles(16 << 20).ok()).flatten() else { return pattern.bounds() };
-    let mut unvisited: FxHashMap<Point, Census> = tiles.iter().map(|(key, _)| key).zip(tiles.censuses()).collect();
-    let mut focus = None;
-    for (first, _) in tiles.iter() {
-        let mut pending: Vec<_> = unvisited.remove_entry(&first).into_iter().collect();
-        let mut object = Census::default();
-        while let Some((key, part)) = pending.pop() {
-            object = object.plus(part);
-            for key in (0..9).map(|n| Point::new(key.x + n % 3 - 1, key.y + n / 3 - 1)) {
-                let near = || unvisited.get(&key)?.bounds?.intersection(part.bounds?.grown(GAP));
-                pending.extend(near().and_then(|_| unvisited.remove_entry(&key)));
-            }
-        }
-        focus = Rect::around([focus, object.bounds.filter(|_| !ESCAPEES.contains(&object.population))]);
+    let mut unvisited = FxHashSet::default();
+    if pattern.world.area().is_none() && pattern.population() <= MOST_CELLS {
+        pattern.for_each_cell(|point, _| unvisited.extend([point])).ok()?;
     }
-    focus.or(pattern.bounds())
+    let mut core = None;
+    for first in Vec::from_iter(unvisited.iter().copied()) {
+        let Some((population, bounds)) = take_object(first, &mut unvisited) else { continue };
+        let sides = [bounds.width().min(bounds.height()), bounds.width().max(bounds.height())];
+        core = Rect::around([core, Some(bounds).filter(|_| !ESCAPEES.contains(&(population, sides)))]);
+    }
+    let Some(core) = core else { return pattern.bounds() };
+    core.grown(ROOMY_HEIGHT.saturating_sub(core.height()) as i64).intersection(pattern.bounds()?)
+}
+
+/// Removes the cells that are linked to `first` by gaps of at most one cell, and gives their number and bounds.
+fn take_object(first: Point, unvisited: &mut FxHashSet<Point>) -> Option<(usize, Rect)> {
+    let mut pending = vec![unvisited.take(&first)?];
+    let (mut population, mut bounds) = (0, Rect::sized(first, 1, 1));
+    while let Some(cell) = pending.pop().map(|point| Rect::sized(point, 1, 1)) {
+        (population, bounds) = (population + 1, bounds.union(cell));
+        pending.extend(cell.grown(2).points().filter(|near| unvisited.remove(near)));
+    }
+    Some((population, bounds))
 }
 
 #[cfg(test)]
@@ -40,10 +45,14 @@ mod tests {
 
     #[test]
     fn escaped_gliders_are_left_out_but_a_lone_one_is_followed() {
-        let mut universe = crate::Universe::new(&built_in("R-pentomino")).unwrap();
-        universe.advance(3000).unwrap();
-        assert!(universe.pattern().bounds().unwrap().width() > 1000);
-        assert!(of(&universe.pattern()).unwrap().width() < 120);
+        for (name, widest) in [("R-pentomino", 120), ("Glider Gun", 64)] {
+            let mut universe = crate::Universe::new(&built_in(name)).unwrap();
+            for _ in 0..1500 {
+                universe.advance(1).unwrap();
+                assert!(of(&universe.pattern()).unwrap().width() < widest, "{name} at {}", universe.generation());
+            }
+            assert!(universe.pattern().bounds().unwrap().width() > 350);
+        }
         assert_eq!(of(&built_in("Glider")), built_in("Glider").bounds());
     }
 }

@@ -35,7 +35,7 @@ impl Source {
     pub fn load(&self, memory: usize) -> Result<Pattern> {
         match self {
             Self::Entry(entry, overrides) => {
-                let pattern = entry.load(ReadOptions { rule: overrides.rule, memory, ..ReadOptions::default() })?;
+                let pattern = entry.load(ReadOptions::before(*overrides, memory))?;
                 pattern.overridden(*overrides, memory).map_err(|error| error.in_file(entry.origin()))
             }
             Self::Soup(soup) => soup.stir(memory),

@@ -160,6 +160,7 @@ fn gesture(kind: MouseEventKind) -> Option<Gesture> {
         MouseEventKind::Down(MouseButton::Left) => Gesture::Press,
         MouseEventKind::Down(_) => Gesture::OtherPress,
         MouseEventKind::Drag(_) => Gesture::Drag,
+        MouseEventKind::Moved => Gesture::Hover,
         MouseEventKind::Up(_) => Gesture::Release,
         MouseEventKind::ScrollUp => Gesture::Wheel(1),
         MouseEventKind::ScrollDown => Gesture::Wheel(-1),

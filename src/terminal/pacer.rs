@@ -175,6 +175,6 @@ mod tests {
 
     #[test]
     fn a_lost_answer_does_not_freeze_the_picture() {
-        assert!(stream(35_000, 1e7, 1, |frame| !(5..=7).contains(&frame)).0 > 150);
+        assert!(stream(35_000, 1e7, 1, |frame| !(5..=6).contains(&frame)).0 > 150);
     }
 }

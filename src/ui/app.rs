@@ -101,6 +101,8 @@ pub struct App {
     pub(super) scene: Option<Arc<Scene>>,
     /// How many are watching, for a presenter.
     pub(super) audience: Option<usize>,
+    /// How to join a presenter's broadcast.
+    pub(super) invitation: Option<String>,
 
     pub(super) effects: Vec<Effect>,
     pub(super) dirty: bool,
@@ -135,6 +137,7 @@ impl App {
             grabbed: None,
             scene: None,
             audience: None,
+            invitation: None,
             effects: Vec::new(),
             dirty: role == Role::Watcher,
             config,
@@ -193,6 +196,10 @@ impl App {
         self.dirty
     }
 
+    pub fn is_editing(&self) -> bool {
+        self.editor.is_some()
+    }
+
     fn press(&mut self, key: Key) {
         self.message.take_if(|message| message.until.is_none());
         if key == Key::control('c') {
@@ -241,16 +248,25 @@ impl App {
 
     fn receive(&mut self, frame: Frame) {
         let (is_new_board, had_fault) = (frame.load != self.stage.frame.load, self.stage.frame.fault.is_some());
+        let before = self.stage.frame.clone();
         if !self.stage.accept(frame) {
             return;
         }
-        let Frame { pattern, fault, .. } = self.stage.frame.clone();
+        let Frame { pattern, fault, generation, .. } = self.stage.frame.clone();
         if is_new_board {
             if self.slow_load_at.take().is_none() {
                 self.message.take_if(|message| message.text.starts_with("Loading"));
             }
             self.graph.clear();
             pattern.about.notices.first().into_iter().for_each(|notice| self.tell(notice.clone()));
+        } else if generation < before.generation
+            && (pattern.rule, pattern.world) != (before.pattern.rule, before.pattern.world)
+        {
+            self.tell(format!(
+                "Back before your change: {}, {}. One made at generation 0 lasts.",
+                pattern.rule.label(),
+                pattern.world
+            ));
         }
         if let Some(fault) = fault.filter(|_| is_new_board || !had_fault || self.playing && self.stage.is_current()) {
             if self.tour.is_moving_on() {

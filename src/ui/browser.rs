@@ -6,8 +6,9 @@ use std::time::Duration;
 use crossterm::event::KeyCode;
 
 use super::app::{App, Overlay};
-use super::dialog::{Intent, edit_line};
+use super::dialog::Intent;
 use super::event::{Effect, Gesture, Pointer};
+use super::field::Field;
 use super::tour;
 use crate::keymap::Key;
 use crate::library::{self, Entry, Library};
@@ -22,7 +23,7 @@ pub struct Browser {
     /// Each with its number of entries. The first is all of them.
     pub categories: Vec<(String, usize)>,
     pub category: usize,
-    pub query: String,
+    pub query: Field,
     pub matches: Vec<Arc<Entry>>,
     pub selected: usize,
     /// The first match in view.
@@ -53,7 +54,7 @@ impl Browser {
     pub fn refilter(&mut self) {
         let wanted = |entry: &&Arc<Entry>| self.category == 0 || entry.category() == self.categories[self.category].0;
         let entries: Vec<_> = self.library.entries.iter().filter(wanted).cloned().collect();
-        (self.matches, self.selected, self.scroll) = (library::search(&entries, &self.query), 0, 0);
+        (self.matches, self.selected, self.scroll) = (library::search(&entries, &self.query.text()), 0, 0);
     }
 
     fn move_by(&mut self, step: isize) {
@@ -79,7 +80,7 @@ impl App {
             library,
             categories,
             category: 0,
-            query: String::new(),
+            query: Field::default(),
             selected,
             scroll: selected.saturating_sub(usize::from(self.area.height / 3)),
             stamping,
@@ -96,8 +97,9 @@ impl App {
             KeyCode::Enter => return self.choose(browser),
             KeyCode::Left | KeyCode::BackTab => browser.turn_category(-1),
             KeyCode::Right | KeyCode::Tab => browser.turn_category(1),
-            _ if edit_line(&mut browser.query, key) => browser.refilter(),
-            code => browser.move_by(list_step(code)),
+            code if list_step(code) != 0 => browser.move_by(list_step(code)),
+            _ if browser.query.edit(key) => browser.refilter(),
+            _ => {}
         }
         self.keep_browsing(browser);
     }

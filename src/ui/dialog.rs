@@ -7,13 +7,12 @@ use crossterm::event::KeyCode;
 
 use super::app::{App, Overlay};
 use super::event::Effect;
+use super::field::Field;
 use crate::keymap::Key;
 use crate::library::Entry;
 use crate::rule::{NAMED_RULES, NamedRule, Rule, RuleSpec};
 use crate::simulation::Command;
 use crate::text;
-
-const LONGEST_TEXT: usize = 1024;
 
 /// Something that would lose work, and so may have to be confirmed.
 #[derive(Clone, Debug)]
@@ -31,16 +30,16 @@ pub enum Intent {
 }
 
 pub enum Dialog {
-    GoTo(String),
-    Save(String),
-    Rule { typed: String, selected: usize },
+    GoTo(Field),
+    Save(Field),
+    Rule { typed: Field, selected: usize },
     Confirm { question: String, intent: Intent },
 }
 
 impl Dialog {
     pub fn rule(current: Rule) -> Self {
         Self::Rule {
-            typed: String::new(),
+            typed: Field::default(),
             selected: NAMED_RULES.iter().position(|named| named.rule == current).unwrap_or(0),
         }
     }
@@ -58,24 +57,6 @@ pub fn rule_choices(typed: &str) -> Vec<&'static NamedRule> {
     choices
 }
 
-/// Applies a key to a line of text, and says whether it was one that edits.
-pub fn edit_line(line: &mut String, key: Key) -> bool {
-    match key.character() {
-        Some(character) => append(line, &character.to_string()),
-        None if key.code == KeyCode::Backspace => drop(line.pop()),
-        None if key == Key::control('u') => line.clear(),
-        None if key == Key::control('w') => {
-            line.truncate(line.trim_end_matches([' ', '/']).rfind([' ', '/']).map_or(0, |at| at + 1))
-        }
-        None => return false,
-    }
-    true
-}
-
-fn append(line: &mut String, more: &str) {
-    line.extend(more.chars().take(LONGEST_TEXT.saturating_sub(line.len())));
-}
-
 impl App {
     /// The dialog has been taken from the overlay, and is put back unless the key ends it.
     pub(super) fn dialog_key(&mut self, mut dialog: Dialog, key: Key) {
@@ -84,11 +65,14 @@ impl App {
             (Dialog::Confirm { intent, .. }, KeyCode::Char('y' | 'Y')) => return self.carry_out(intent.clone()),
             (Dialog::Confirm { .. }, _) => None,
             (Dialog::GoTo(typed), KeyCode::Enter) => {
-                Some(text::parse_count(typed).map(|generation| self.go_to(generation)))
+                Some(text::parse_count(&typed.text()).map(|generation| self.go_to(generation)))
             }
-            (Dialog::Save(typed), KeyCode::Enter) => Some(self.save_to(typed).map_err(|error| error.to_string())),
+            (Dialog::Save(typed), KeyCode::Enter) => {
+                Some(self.save_to(&typed.text()).map_err(|error| error.to_string()))
+            }
             (Dialog::Rule { typed, selected }, KeyCode::Enter) => {
-                let spec = rule_choices(typed)
+                let typed = typed.text();
+                let spec = rule_choices(&typed)
                     .get(*selected)
                     .map_or_else(|| typed.parse(), |named| Ok(RuleSpec::from(named.rule)));
                 Some(spec.map(|spec| self.change_board(spec.into())).map_err(|error| error.to_string()))
@@ -96,11 +80,11 @@ impl App {
             (Dialog::Rule { typed, selected }, code) => {
                 let moved = selected.saturating_add_signed(super::browser::list_step(code));
                 *selected =
-                    if edit_line(typed, key) { 0 } else { moved.min(rule_choices(typed).len().saturating_sub(1)) };
+                    if typed.edit(key) { 0 } else { moved.min(rule_choices(&typed.text()).len().saturating_sub(1)) };
                 None
             }
             (Dialog::GoTo(typed) | Dialog::Save(typed), _) => {
-                edit_line(typed, key);
+                typed.edit(key);
                 None
             }
         };
@@ -116,13 +100,13 @@ impl App {
     pub(super) fn type_text(&mut self, pasted: &str) {
         let pasted = text::printable(pasted);
         match &mut self.overlay {
-            Some(Overlay::Dialog(Dialog::GoTo(typed) | Dialog::Save(typed))) => append(typed, &pasted),
+            Some(Overlay::Dialog(Dialog::GoTo(typed) | Dialog::Save(typed))) => typed.insert(&pasted),
             Some(Overlay::Dialog(Dialog::Rule { typed, selected })) => {
-                append(typed, &pasted);
+                typed.insert(&pasted);
                 *selected = 0;
             }
             Some(Overlay::Browser(browser)) => {
-                append(&mut browser.query, &pasted);
+                browser.query.insert(&pasted);
                 browser.refilter();
                 self.preview_selection();
             }

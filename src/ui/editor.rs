@@ -102,12 +102,24 @@ impl App {
                 self.with_editor(|app, editor| app.edit(editor, action));
                 self.keep_cursor_in_view();
             }
-            _ => self.player_action(action),
+            Action::Help | Action::Theme | Action::Info | Action::Marks => self.player_action(action),
+            _ => {
+                self.put_down_lifted_cells();
+                self.player_action(action);
+            }
         }
     }
 
+    /// Cells that are being moved are part of the board, so they land before anything steps it or saves it.
+    fn put_down_lifted_cells(&mut self) {
+        self.with_editor(|app, editor| match editor.tool {
+            Tool::Stamp { lifted: true, .. } => app.edit(editor, Action::Draw),
+            _ => Ok(()),
+        });
+    }
+
     fn stop_editing(&mut self) {
-        self.with_editor(|app, editor| app.edit(editor, Action::Close));
+        self.put_down_lifted_cells();
         self.stage.follow = self.editor.take().map_or(Follow::Off, |editor| editor.follow);
     }
 
@@ -157,6 +169,13 @@ impl App {
             (Action::Green | Action::Blue, _) => {
                 self.allow_species()?;
                 editor.species = if action == Action::Green { 2 } else { 3 };
+            }
+            (
+                Action::Pen | Action::Select | Action::SelectAll | Action::Paste | Action::Copy,
+                Tool::Stamp { lifted: true, .. },
+            ) => {
+                self.edit(editor, Action::Draw)?;
+                return if self.overlay.is_none() { self.edit(editor, action) } else { Ok(()) };
             }
             (Action::Draw | Action::Pen, _) => {
                 self.change_cells(&[(cursor, opposite)], true)?;
@@ -212,7 +231,11 @@ impl App {
             let fits = rle.len() <= LONGEST_CLIPBOARD;
             self.tell(format!(
                 "Copied {cells} cells{}",
-                if fits { ", and put them on the clipboard as RLE" } else { ", too many for the clipboard" }
+                if fits {
+                    ", and offered them to your terminal's clipboard as RLE"
+                } else {
+                    ", too many for the clipboard"
+                }
             ));
             self.effects.extend(fits.then_some(Effect::Clipboard(rle)));
             return Ok(());
@@ -240,6 +263,12 @@ impl App {
                 self.grabbed = Some((cell, false));
                 self.with_editor(|app, editor| app.press_cell(editor, cell, pointer.gesture == Gesture::Press));
             }
+            Gesture::Hover if is_target => self.with_editor(|_, editor| {
+                if matches!(editor.tool, Tool::Pencil | Tool::Stamp { .. }) {
+                    editor.cursor = cell;
+                }
+                Ok(())
+            }),
             Gesture::Drag if self.grabbed.is_some() => self.with_editor(|app, editor| app.move_cursor(editor, cell)),
             Gesture::Release if self.grabbed.take().is_some() => self.with_editor(|app, editor| match editor.tool {
                 Tool::Pen(_) | Tool::Stamp { .. } => app.edit(editor, Action::Draw),
@@ -308,9 +337,10 @@ impl App {
     }
 
     pub(super) fn paste_stamp(&mut self, text: &str) {
-        let options = ReadOptions { name: "pasted cells", rule: None, memory: self.memory().min(PASTE_MEMORY) };
+        let options =
+            ReadOptions { name: "pasted cells", memory: self.memory().min(PASTE_MEMORY), ..ReadOptions::default() };
         let pasted = format::read(text.as_bytes(), options).map(|mut patterns| patterns.swap_remove(0));
-        self.take_stamp(pasted.map_err(|error| error.during("Cannot paste that")));
+        self.take_stamp(pasted.map_err(|error| Error::invalid(format!("Cannot paste that: {error}"))));
     }
 
     pub(super) fn take_stamp(&mut self, pattern: Result<Pattern>) {

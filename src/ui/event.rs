@@ -24,6 +24,8 @@ pub enum Gesture {
     /// The right or middle button.
     OtherPress,
     Drag,
+    /// Movement with no button held, which is only asked for in the editor.
+    Hover,
     Release,
     /// 1 is away from the user.
     Wheel(i8),

@@ -5,6 +5,7 @@ mod browser;
 mod dialog;
 mod editor;
 mod event;
+mod field;
 mod look;
 mod player;
 mod saving;

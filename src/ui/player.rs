@@ -35,7 +35,7 @@ impl App {
                 self.send(Command::Step(if action == Action::Step { 1 } else { -1 }));
             }
             Action::Faster | Action::Slower => self.change_speed(action == Action::Faster),
-            Action::GoTo => self.overlay = Some(Overlay::Dialog(Dialog::GoTo(String::new()))),
+            Action::GoTo => self.overlay = Some(Overlay::Dialog(Dialog::GoTo(Default::default()))),
             Action::Reset if self.saving.last_edit.is_some_and(|generation| generation > 0) => {
                 self.unless_unsaved(Intent::Reset)
             }
@@ -135,7 +135,9 @@ impl App {
         let next = if faster { ladder.find(|&step| step > self.speed) } else { ladder.rfind(|&step| step < reached) };
         self.speed = next.unwrap_or(if faster { self.speed } else { self.speed.min(1.0) });
         if !self.programme.tour {
-            self.chosen_speed = Some(self.speed);
+            // A speed for racing ahead would burn the next pattern out before it was seen.
+            self.chosen_speed =
+                Some(self.speed).filter(|&speed| speed <= self.config.frame_rate.0).or(self.config.speed.0);
         }
         self.send(Command::Speed(self.speed));
     }

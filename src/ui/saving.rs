@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::app::{App, Overlay, Role};
 use super::dialog::{Dialog, Intent};
 use super::event::{Effect, SaveJob};
+use super::field::Field;
 use crate::error::{Error, Result};
 use crate::library::Entry;
 use crate::pattern::{About, Pattern};
@@ -19,6 +20,8 @@ pub struct Saving {
     first_edit: u64,
     /// Where to save as soon as the board on screen is the one that the keys so far lead to.
     pub wanted: Option<PathBuf>,
+    /// What was last typed for this board, to be offered again.
+    pub typed: Option<String>,
     /// Whether the save under way has every edit.
     covers_edits: bool,
 }
@@ -44,7 +47,8 @@ impl App {
         let stem = words.collect::<Vec<_>>().join("-").to_lowercase();
         let path = library.clone().unwrap_or_default().join(format!("my-{}.rle", stem.trim_start_matches("my-")));
         let in_home = home.as_ref().and_then(|home| path.strip_prefix(home).ok()).map(|rest| Path::new("~").join(rest));
-        self.overlay = Some(Overlay::Dialog(Dialog::Save(in_home.unwrap_or(path).display().to_string())));
+        let offer = self.saving.typed.clone().unwrap_or(in_home.unwrap_or(path).display().to_string());
+        self.overlay = Some(Overlay::Dialog(Dialog::Save(Field::with(offer))));
         self.pause();
     }
 
@@ -62,6 +66,7 @@ impl App {
         if let Output::Still(format) = Output::for_path(&path)? {
             format.check_holds(self.stage.frame.pattern.rule)?;
         }
+        self.saving.typed = Some(typed.to_owned());
         self.effects.push(Effect::Probe(path));
         Ok(())
     }
@@ -101,10 +106,14 @@ impl App {
                 self.tell(format!("Saved the next {} generations as {shown}", self.config.limits.gif_generations.0));
             }
             Ok(pattern) => {
+                let loses_world =
+                    Output::for_path(path) == Ok(Output::Still(crate::Format::Png)) && !pattern.world.wraps();
+                let caveat =
+                    if loses_world { ". A PNG opens as a torus of its own size; .rle keeps the world" } else { "" };
                 self.saving.last_edit = self.saving.last_edit.filter(|_| !self.saving.covers_edits);
                 self.library.entries.retain(|entry| entry.path.as_deref() != Some(path));
                 self.library.entries.push(Arc::new(Entry::loaded(pattern, Some(path))));
-                self.tell(format!("Saved {shown}"));
+                self.tell(format!("Saved {shown}{caveat}"));
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::event::{Effect, Track};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::render::{Ageing, Camera, Canvas};
+use crate::render::{Ageing, Camera, Canvas, Zoom};
 use crate::rule::Rule;
 use crate::simulation::{Command, Frame};
 
@@ -89,7 +89,7 @@ impl Stage {
         let world = self.frame.pattern.world.area();
         if self.follow == Follow::Fit && self.fitted != Some((canvas, world)) {
             let subject = if self.frame.generation == 0 { self.frame.pattern.bounds() } else { self.frame.focus };
-            self.camera = Camera::fitting(world.or(subject).unwrap_or(Rect::centred(16, 8)), world.is_none(), canvas);
+            self.camera = Camera::fitting(world.or(subject).unwrap_or(Rect::centred(12, 5)), world.is_none(), canvas);
             self.fitted = Some((canvas, world));
         }
         let Some(focus) = self.frame.focus.filter(|_| self.follow != Follow::Off && world.is_none()) else { return };
@@ -100,8 +100,15 @@ impl Stage {
         };
         if self.follow == Follow::Fit {
             let fitting = Camera::fitting(focus, true, canvas);
-            let far_too_small = self.frame.generation > 0 && fitting.zoom >= self.camera.zoom.stepped(5);
-            if room(self.camera).is_none() || far_too_small {
+            let far_too_small = self.frame.generation > 0 && fitting.zoom >= self.camera.zoom.stepped(3);
+            // Braille has one colour for eight cells, so a growing RGB pattern is cropped a while before it is used.
+            let crops = self.frame.pattern.rule.is_rgb()
+                && self.camera.zoom >= Zoom::HALF_BLOCKS
+                && fitting.zoom >= Zoom::HALF_BLOCKS.stepped(-2);
+            if crops && fitting.zoom < Zoom::HALF_BLOCKS {
+                self.camera.zoom = Zoom::HALF_BLOCKS;
+                self.camera.approach(focus, (8, 4));
+            } else if room(self.camera).is_none() || far_too_small {
                 self.camera = fitting;
             }
         }

@@ -91,7 +91,7 @@ impl App {
             self.speed = self.chosen_speed.unwrap_or(leisurely_speed(&about, &self.config.tour));
         }
         self.tour = Tour { length, ..Tour::default() };
-        (self.editor, self.saving.last_edit, self.source) = (None, None, Some(source.clone()));
+        (self.editor, self.saving, self.source) = (None, Default::default(), Some(source.clone()));
         self.message.take_if(|message| message.until.is_none());
         self.undo.clear();
         self.send(Command::Load(Box::new(Load {

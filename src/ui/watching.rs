@@ -53,6 +53,13 @@ impl App {
         }
     }
 
+    /// Shows a presenter how others can join: now, and in the help for latecomers.
+    #[cfg(feature = "ssh")]
+    pub fn invite(&mut self, invitation: String) {
+        self.tell(format!("{invitation}. {} shows this again.", self.key_for(Action::Help)));
+        self.invitation = Some(invitation);
+    }
+
     /// The place in the tour, counted from 1, and its length.
     pub(super) fn progress(&self) -> Option<(usize, usize)> {
         match &self.scene {

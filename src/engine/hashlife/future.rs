@@ -128,7 +128,7 @@ impl Futures {
         if leaves == [EMPTY; 4] {
             return EMPTY;
         }
-        self.kernel.step_four(leaves.map(|leaf| self.store.tile(leaf)), generations, &mut self.tile);
+        self.kernel.step_four(self.store.tiles(), leaves, generations, &mut self.tile);
         self.store.leaf(&self.tile)
     }
 

@@ -54,10 +54,10 @@ impl Circuit<1> for Conway {
     #[inline(always)]
     fn next<W: Word>(&self, _: W::Isa, rows: [[W; 2]; 3], [alive]: [W; 1]) -> [W; 1] {
         let [odd, a, b, four] = total(rows);
-        let two_or_three = gate!(a, b, four => (a ^ b) & !four);
-        let four_or_five = gate!(a, b, four => !(a ^ b) & (a ^ four));
-        let stays = gate!(odd, four_or_five, alive => !odd & four_or_five & alive);
-        [gate!(odd, two_or_three, stays => odd & two_or_three | stays)]
+        // A total of 3, or of 4 in a live cell. A search of all three-gate circuits found this one.
+        let eligible = gate!(odd, four, alive => odd & !four | alive & !odd);
+        let one_two = gate!(a, b, four => a ^ b | a & four);
+        [gate!(odd, eligible, one_two => eligible & !(odd ^ one_two))]
     }
 
     #[inline(always)]

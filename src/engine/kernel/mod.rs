@@ -6,7 +6,7 @@ mod window;
 mod word;
 
 pub use band::Layout;
-pub use window::WINDOW_GENERATIONS;
+pub use window::{WINDOW_GENERATIONS, changes};
 
 use self::circuit::{Circuit, Conway, Rgb, Table};
 use self::window::Window;
@@ -14,16 +14,16 @@ use self::word::Word;
 use crate::cells::Plane;
 use crate::rule::{Family, Rule};
 
-/// A rule, ready to run on this processor.
+/// A rule, ready to run on this processor. Tiles are given by their numbers in a `store` of them.
 pub trait Kernel: Send + Sync {
     /// One generation of all but the first and last of `rows` rows.
     fn step_band(&self, layout: Layout, rows: usize, cells: &[u64], next: &mut [u64]);
 
     /// The tile at the centre of 2×2 tiles, up to [`WINDOW_GENERATIONS`] later.
-    fn step_four(&self, tiles: [&[Plane]; 4], generations: u32, centre: &mut [Plane]);
+    fn step_four(&self, store: &[Plane], tiles: [u32; 4], generations: u32, centre: &mut [Plane]);
 
-    /// The middle one of 3×3 tiles, up to [`WINDOW_GENERATIONS`] later.
-    fn step_nine(&self, tiles: [&[Plane]; 9], generations: u32, centre: &mut [Plane]);
+    /// The middle one of 3×3 tiles, up to [`WINDOW_GENERATIONS`] later, and its [`changes`].
+    fn step_nine(&self, store: &[Plane], tiles: &[u32; 9], generations: u32, centre: &mut [Plane]) -> [u32; 2];
 
     fn vector_bits(&self) -> usize;
 }
@@ -64,23 +64,6 @@ struct Compiled<W: Word, C, const P: usize> {
     circuit: C,
 }
 
-impl<W: Word, C: Circuit<P>, const P: usize> Compiled<W, C, P> {
-    #[inline(always)]
-    fn step_window(&self, gather: impl FnOnce() -> Window<P>, generations: u32, centre: &mut [Plane]) {
-        W::enable(
-            self.isa,
-            #[inline(always)]
-            || {
-                let mut window = gather();
-                if generations > 0 {
-                    window.advance::<W, C>(self.isa, &self.circuit, generations);
-                }
-                window.write_centre(centre);
-            },
-        );
-    }
-}
-
 impl<W: Word, C: Circuit<P>, const P: usize> Kernel for Compiled<W, C, P> {
     fn step_band(&self, layout: Layout, rows: usize, cells: &[u64], next: &mut [u64]) {
         let Self { isa, circuit } = *self;
@@ -91,22 +74,31 @@ impl<W: Word, C: Circuit<P>, const P: usize> Kernel for Compiled<W, C, P> {
         );
     }
 
-    fn step_four(&self, tiles: [&[Plane]; 4], generations: u32, centre: &mut [Plane]) {
-        self.step_window(
+    fn step_four(&self, store: &[Plane], tiles: [u32; 4], generations: u32, centre: &mut [Plane]) {
+        W::enable(
+            self.isa,
             #[inline(always)]
-            || Window::of_four(tiles),
-            generations,
-            centre,
+            || {
+                Window::of_four(store.as_chunks().0, tiles).advance::<W, C>(
+                    self.isa,
+                    &self.circuit,
+                    generations,
+                    centre,
+                )
+            },
         );
     }
 
-    fn step_nine(&self, tiles: [&[Plane]; 9], generations: u32, centre: &mut [Plane]) {
-        self.step_window(
+    fn step_nine(&self, store: &[Plane], tiles: &[u32; 9], generations: u32, centre: &mut [Plane]) -> [u32; 2] {
+        W::enable(
+            self.isa,
             #[inline(always)]
-            || Window::of_nine(tiles),
-            generations,
-            centre,
-        );
+            || {
+                let store = store.as_chunks::<P>().0;
+                Window::of_nine(store, tiles).advance::<W, C>(self.isa, &self.circuit, generations, centre);
+                changes(&store[tiles[4] as usize], &centre[..P])
+            },
+        )
     }
 
     fn vector_bits(&self) -> usize {

@@ -16,11 +16,12 @@ pub struct Window<const P: usize>([[u64; SIDE]; P]);
 impl<const P: usize> Window<P> {
     /// The window made of 2×2 tiles.
     #[inline(always)]
-    pub fn of_four(tiles: [&[Plane]; 4]) -> Self {
+    pub fn of_four(store: &[[Plane; P]], tiles: [u32; 4]) -> Self {
         let mut rows = [[0; SIDE]; P];
         for (plane, rows) in rows.iter_mut().enumerate() {
             for half in 0..2 {
-                let (west, east) = (&tiles[2 * half][plane], &tiles[2 * half + 1][plane]);
+                let (west, east) =
+                    (&store[tiles[2 * half] as usize][plane], &store[tiles[2 * half + 1] as usize][plane]);
                 for y in 0..TILE_SIDE {
                     rows[half * TILE_SIDE + y] = u64::from(west[y]) | u64::from(east[y]) << TILE_SIDE;
                 }
@@ -31,10 +32,11 @@ impl<const P: usize> Window<P> {
 
     /// The window round the middle one of 3×3 tiles.
     #[inline(always)]
-    pub fn of_nine(tiles: [&[Plane]; 9]) -> Self {
+    pub fn of_nine(store: &[[Plane; P]], tiles: &[u32; 9]) -> Self {
         #[inline(always)]
-        fn join(rows: &mut [u64], tiles: &[&[Plane]], plane: usize, top: usize) {
-            let (west, centre, east) = (&tiles[0][plane], &tiles[1][plane], &tiles[2][plane]);
+        fn join<const P: usize>(rows: &mut [u64], store: &[[Plane; P]], tiles: &[u32], plane: usize, top: usize) {
+            let (west, centre) = (&store[tiles[0] as usize][plane], &store[tiles[1] as usize][plane]);
+            let east = &store[tiles[2] as usize][plane];
             for (y, row) in (top..).zip(rows) {
                 *row = u64::from(west[y] >> MARGIN)
                     | u64::from(centre[y]) << MARGIN
@@ -43,15 +45,15 @@ impl<const P: usize> Window<P> {
         }
         let mut rows = [[0; SIDE]; P];
         for (plane, rows) in rows.iter_mut().enumerate() {
-            join(&mut rows[..MARGIN], &tiles[..3], plane, MARGIN);
-            join(&mut rows[MARGIN..SIDE - MARGIN], &tiles[3..6], plane, 0);
-            join(&mut rows[SIDE - MARGIN..], &tiles[6..], plane, 0);
+            join(&mut rows[..MARGIN], store, &tiles[..3], plane, MARGIN);
+            join(&mut rows[MARGIN..SIDE - MARGIN], store, &tiles[3..6], plane, 0);
+            join(&mut rows[SIDE - MARGIN..], store, &tiles[6..], plane, 0);
         }
         Self(rows)
     }
 
     #[inline(always)]
-    pub fn write_centre(&self, tile: &mut [Plane]) {
+    fn write_centre(&self, tile: &mut [Plane]) {
         for (rows, plane) in self.0.iter().zip(&mut tile[..P]) {
             for y in 0..TILE_SIDE {
                 plane[y] = (rows[MARGIN + y] >> MARGIN) as u32;
@@ -59,8 +61,12 @@ impl<const P: usize> Window<P> {
         }
     }
 
+    /// Writes the centre tile as it will be after some generations.
     #[inline(always)]
-    pub fn advance<W: Word, C: Circuit<P>>(&mut self, isa: W::Isa, circuit: &C, generations: u32) {
+    pub fn advance<W: Word, C: Circuit<P>>(mut self, isa: W::Isa, circuit: &C, generations: u32, centre: &mut [Plane]) {
+        if generations == 0 {
+            return self.write_centre(centre);
+        }
         // Give each lane a strip of rows, so that the rows above and below are in the words before and after.
         for rows in &mut self.0 {
             for _ in 0..W::LANES.ilog2() {
@@ -75,6 +81,7 @@ impl<const P: usize> Window<P> {
                 unshuffle::<W>(isa, rows);
             }
         }
+        self.write_centre(centre);
     }
 
     #[inline(always)]
@@ -123,6 +130,20 @@ impl<const P: usize> Window<P> {
             word.store(&mut rows[index * W::LANES..]);
         }
     }
+}
+
+/// The columns in which two tiles differ: in their upper halves, and in their lower.
+#[inline(always)]
+pub fn changes(old: &[Plane], new: &[Plane]) -> [u32; 2] {
+    let mut columns = [0; 2];
+    for (old, new) in old.iter().zip(new) {
+        for (half, columns) in columns.iter_mut().enumerate() {
+            for y in half * MARGIN..(half + 1) * MARGIN {
+                *columns |= old[y] ^ new[y];
+            }
+        }
+    }
+    columns
 }
 
 /// A perfect shuffle: the first half of the rows interleaved with the second.

@@ -9,7 +9,7 @@ use std::io::Write;
 use std::net::{IpAddr, SocketAddr, TcpListener, UdpSocket};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use russh::keys::{HashAlg, PrivateKey, PublicKey};
 use russh::{MethodKind, MethodSet, server};
@@ -24,10 +24,10 @@ use crate::config::{self, Bytes, Config};
 use crate::error::{Error, Result};
 use crate::render::colour::Depth;
 use crate::signals;
-use crate::ui::{Capabilities, Effect, Event, Repertoire, Role, Setup};
+use crate::ui::{Capabilities, Effect, Repertoire, Role, Setup};
 
 /// How long guests get to have their terminals restored at shutdown.
-const CLOSING_TIME: Duration = Duration::from_secs(3);
+const CLOSING_TIME: Duration = Duration::from_secs(4);
 /// The view of an unattended presenter, which only a soup's size depends on.
 const UNATTENDED_SIZE: (u16, u16) = (80, 24);
 
@@ -80,9 +80,9 @@ pub fn serve(mut setup: Setup, serving: &Serving) -> Result<()> {
     let room = &server.venue.room;
     room.set_presenter(inbox.mailbox.clone());
     let outcome = if presenting {
-        let mut greeting = Some(Event::Notice(format!("Broadcasting. To join: {invitation}")));
+        let mut greeting = Some(format!("To join: {invitation} (host key {fingerprint})"));
         let mut observer = |app: &mut crate::ui::App| {
-            greeting.take().into_iter().for_each(|greeting| app.update(greeting, Instant::now()));
+            greeting.take().into_iter().for_each(|greeting| app.invite(greeting));
             room.present(app);
         };
         local::run(setup, &inbox, false, &mut observer).map(drop)
@@ -90,7 +90,7 @@ pub fn serve(mut setup: Setup, serving: &Serving) -> Result<()> {
         present_unattended(setup, room, &inbox)
     } else {
         while inbox.mailbox.ending().is_none() {
-            inbox.collect(None);
+            inbox.collect(None).for_each(drop);
         }
         Ok(())
     };
@@ -109,7 +109,7 @@ fn present_unattended(setup: Setup, room: &Room, inbox: &Inbox) -> Result<()> {
         {
             return Ok(());
         }
-        inbox.collect(driver.app.deadline());
+        inbox.collect(driver.app.deadline()).for_each(drop);
     }
 }
 
@@ -218,6 +218,3 @@ impl Server {
         self.runtime.shutdown_background();
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -57,7 +57,14 @@ impl App {
             let filled = ((done * PROGRESS_WIDTH as f64) as usize).min(PROGRESS_WIDTH);
             let mut spans = vec![Span::from(format!("Tour {place}/{count} "))];
             if self.tour.held {
-                spans.push(Span::styled("held", accent));
+                spans.push(Span::styled(
+                    if self.role == Role::Watcher {
+                        "held".to_owned()
+                    } else {
+                        format!("held; {} moves on", self.key_for(Action::Next))
+                    },
+                    accent,
+                ));
             } else {
                 spans.push(Span::styled("━".repeat(filled), accent));
                 spans.push(Span::styled("─".repeat(PROGRESS_WIDTH - filled), self.look.faint()));

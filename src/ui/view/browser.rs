@@ -73,7 +73,7 @@ impl App {
             panes.search.width.saturating_sub(16),
             &self.look,
         );
-        if browser.query.is_empty() {
+        if browser.query.before.is_empty() {
             search.push_span(Span::styled(" type a name, category, rule or any word", self.look.muted()));
         }
         let place = (browser.selected + 1).min(browser.matches.len());

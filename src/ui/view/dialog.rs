@@ -15,7 +15,7 @@ impl App {
     pub(super) fn draw_dialog(&self, dialog: &Dialog, within: Area, buffer: &mut Buffer) {
         let width = within.width.min(if matches!(dialog, Dialog::GoTo(_)) { 48 } else { 76 });
         let inner_width = width.saturating_sub(4);
-        let input = |text: &str| parts::typed("› ", text, inner_width, &self.look);
+        let input = |field| parts::typed("› ", field, inner_width, &self.look);
         let note = |text: &'static str| Line::styled(text, self.look.muted());
         let (title, lines, keys): (_, _, &[_]) = match dialog {
             Dialog::GoTo(typed) => (
@@ -31,8 +31,10 @@ impl App {
             Dialog::Rule { typed, selected } => {
                 let rows = RULE_ROWS.min(usize::from(within.height).saturating_sub(4)).max(1);
                 let lines = [input(typed), note("Pick one, or type any such as B36/S23 or B2/S/C3")];
-                let lines =
-                    lines.into_iter().chain(self.rule_lines(typed, *selected, rows, inner_width.into())).collect();
+                let lines = lines
+                    .into_iter()
+                    .chain(self.rule_lines(&typed.text(), *selected, rows, inner_width.into()))
+                    .collect();
                 ("Change the rule", lines, &[("up/down", "pick"), ("enter", "apply"), ("esc", "cancel")])
             }
             Dialog::Confirm { question, .. } => (

@@ -56,6 +56,11 @@ impl App {
             (0..rows).map(|row| actions.iter().skip(row).step_by(rows).flat_map(entry).collect()).collect();
         lines.push(Line::default());
         lines.extend(parts::wrapped(mouse, (columns * COLUMN_WIDTH) as u16, 3, self.look.muted()));
+        lines.extend(
+            self.invitation
+                .iter()
+                .flat_map(|words| parts::wrapped(words, (columns * COLUMN_WIDTH) as u16, 4, self.look.accent())),
+        );
         lines
     }
 

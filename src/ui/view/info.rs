@@ -32,7 +32,13 @@ impl App {
         let credit =
             parts::wrapped(&parts::credit(&pattern.about).unwrap_or_default(), text_width, 2, self.look.muted());
         let spare = usize::from(within.height).saturating_sub(2 + lines.len() + credit.len() + figures.len());
-        lines.extend(parts::wrapped(pattern.description(), text_width, spare, self.look.panel()));
+        let in_caption = self.progress().is_some() && self.cursor().is_none();
+        lines.extend(parts::wrapped(
+            pattern.description(),
+            text_width,
+            if in_caption { 0 } else { spare },
+            self.look.panel(),
+        ));
         lines.extend(credit.into_iter().chain(figures));
 
         let area =

@@ -18,7 +18,7 @@ fn one_cell(point: Point) -> Rect {
 impl App {
     pub(super) fn marks_legend(&self) -> &'static str {
         match self.stage.frame.pattern.rule.is_rgb() {
-            _ if self.stage.camera.zoom < Zoom::WHOLE_CHARACTERS => "zoom in for marks",
+            _ if self.stage.camera.zoom < Zoom::WHOLE_CHARACTERS => "too small for marks",
             true => "+ born × dies ◆ turns",
             false => "+ born × dies",
         }

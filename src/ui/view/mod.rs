@@ -87,7 +87,7 @@ impl App {
             draw_stage(&mut self.stage, &self.look, layout.board, buffer);
             self.draw_marks(layout.board, buffer);
             self.draw_bars(layout, buffer);
-            if self.info {
+            if self.info && self.overlay.is_none() {
                 self.draw_info(layout.middle, buffer);
             }
         }

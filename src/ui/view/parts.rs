@@ -9,6 +9,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::pattern::About;
 use crate::text;
+use crate::ui::field::Field;
 use crate::ui::look::Look;
 
 pub fn take_top(area: &mut Area, rows: u16) -> Area {
@@ -107,12 +108,18 @@ pub fn fixed_hints(pairs: &[(&str, &'static str)], width: u16, look: &Look) -> L
     hints(pairs.iter().map(|&(key, label)| (key.to_owned(), label)).collect(), width.into(), look)
 }
 
-/// A line being typed, scrolled so that its end and the cursor show.
-pub fn typed(label: &str, text: &str, width: u16, look: &Look) -> Line<'static> {
-    let backwards: String = text.chars().rev().collect();
-    let tail: String =
-        clipped(&backwards, usize::from(width).saturating_sub(label.width() + 1)).chars().rev().collect();
-    Line::from(vec![Span::styled(label.to_owned(), look.accent()), tail.into(), Span::styled(" ", look.selected())])
+/// A line being typed, scrolled so that the cursor shows.
+pub fn typed(label: &str, field: &Field, width: u16, look: &Look) -> Line<'static> {
+    let room = usize::from(width).saturating_sub(label.width() + 1 + field.after.width().min(8));
+    let before: String = clipped(&field.before.chars().rev().collect::<String>(), room).chars().rev().collect();
+    let mut after = field.after.chars();
+    let cursor = Span::styled(after.next().unwrap_or(' ').to_string(), look.selected());
+    Line::from(vec![
+        Span::styled(label.to_owned(), look.accent()),
+        before.into(),
+        cursor,
+        after.collect::<String>().into(),
+    ])
 }
 
 /// A count in full, unless that would crowd out everything else.

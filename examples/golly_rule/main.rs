@@ -1,0 +1,7 @@
+//! Prints the RGB rule for Golly: `cargo run --example golly_rule > RGBLife.rule`.
+
+mod tree;
+
+fn main() {
+    print!("{}", tree::rule_file());
+}

@@ -1,0 +1,71 @@
+//! What the targets in `fuzz/` do with their input. Each panics on a fault.
+
+use std::time::{Duration, Instant};
+
+use crate::config::overlay;
+use crate::format::{self, Format, ReadOptions};
+use crate::rule::RuleSpec;
+use crate::terminal::Decoder;
+use crate::text;
+
+const MEMORY: usize = 4 << 20;
+
+/// Whatever is read as a pattern has printable text, and is the same after a trip through each format.
+pub fn formats(bytes: &[u8]) {
+    let options = ReadOptions { memory: MEMORY, ..ReadOptions::default() };
+    for pattern in format::read(bytes, options).unwrap_or_default() {
+        assert!(!format!("{}{}", pattern.name(), pattern.description()).contains(char::is_control));
+        for format in [Format::Rle, Format::Life105, Format::Macrocell, Format::Toml] {
+            let mut written = Vec::new();
+            if pattern.write_within(format, &mut written, MEMORY / 16).is_ok() {
+                let back =
+                    format::read(&written, ReadOptions::default()).expect("what was written reads back").swap_remove(0);
+                assert_eq!(
+                    (back.rule, back.world, back.census),
+                    (pattern.rule, pattern.world, pattern.census),
+                    "{format:?}"
+                );
+            }
+        }
+    }
+}
+
+/// Whatever is read as a rule is the same after being written.
+pub fn rules(bytes: &[u8]) {
+    if let Ok(spec) = text::decode(bytes).parse::<RuleSpec>() {
+        let back: RuleSpec =
+            spec.rule.for_golly(spec.world.unwrap_or_default()).parse().expect("what was written reads back");
+        assert_eq!((back.rule, back.world), (spec.rule, spec.world));
+    }
+}
+
+/// Terminal input, in packets and with pauses where the byte 0xfe is, never leaves the decoder deaf to Ctrl-C.
+pub fn input(bytes: &[u8]) {
+    let mut now = Instant::now();
+    let mut decoder = Decoder::new(Duration::from_millis(200), now);
+    for packet in bytes.split(|&byte| byte == 0xfe) {
+        decoder.feed(packet, now);
+        now += Duration::from_millis(150 * (packet.len() as u64 % 9));
+        decoder.expire(now);
+    }
+    assert!(!decoder.feed(b"\x03", now).is_empty());
+}
+
+/// Whatever is accepted as a config prints as one that means the same.
+pub fn config(bytes: &[u8]) {
+    if let Ok((config, printed)) = overlay::with_file(&text::source(bytes)) {
+        assert_eq!(overlay::with_file(&printed).map(|again| again.0), Ok(config));
+    }
+}
+
+/// Inputs to start from, and those that once found a fault.
+#[test]
+fn the_seeds_pass() {
+    for (target, run) in [("formats", formats as fn(&[u8])), ("rules", rules), ("input", input), ("config", config)] {
+        // A published package leaves the fuzzer out.
+        let Ok(seeds) = std::fs::read_dir(format!("{}/fuzz/seeds/{target}", env!("CARGO_MANIFEST_DIR"))) else {
+            return;
+        };
+        assert!(seeds.map(|seed| run(&std::fs::read(seed.unwrap().path()).unwrap())).count() > 0);
+    }
+}

@@ -1,0 +1,147 @@
+//! The App with real simulations, on one thread and under a clock that only the test moves.
+
+mod editing;
+mod playing;
+mod screens;
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use ratatui::buffer::Buffer;
+
+use super::*;
+use crate::config::Config;
+use crate::format::ReadOptions;
+use crate::keymap::Key;
+use crate::library::Library;
+use crate::pattern::Pattern;
+use crate::programme::Programme;
+use crate::render::colour::Depth;
+use crate::simulation::{Allowance, Simulation};
+
+const COLOURFUL: Capabilities = Capabilities { depth: Depth::Indexed, repertoire: Repertoire::Unicode };
+
+struct Rig {
+    app: App,
+    simulations: [(Track, Simulation); 2],
+    now: Instant,
+    /// The effects that are not a simulation's business.
+    requests: Vec<Effect>,
+}
+
+/// A library pattern, paused, for the owner of the machine.
+fn setup(name: &str) -> Setup {
+    let library = Library::built_in();
+    let first = library.position(library.find(name).unwrap()).unwrap();
+    let programme = Programme { playlist: library.clone(), first, paused: true, ..Programme::default() };
+    let role = Role::Owner { library: Some("/home/me/patterns".into()), home: Some("/home/me".into()) };
+    Setup { config: Config::default().into(), library, programme, role }
+}
+
+/// A playing tour of some patterns.
+fn tour(names: &[&str]) -> Setup {
+    let base = setup(names[0]);
+    let playlist = Library { entries: names.iter().map(|name| base.library.find(name).unwrap().clone()).collect() };
+    Setup { programme: Programme { playlist, tour: true, whole_playlist: true, ..Programme::default() }, ..base }
+}
+
+impl Rig {
+    fn new(name: &str) -> Self {
+        Self::with(setup(name), COLOURFUL, (80, 24))
+    }
+
+    fn with(setup: Setup, capabilities: Capabilities, size: (u16, u16)) -> Self {
+        let (now, options) = (Instant::now(), setup.config.engine_options());
+        let allowance = Allowance { options, history: 1 << 20, frame_interval: Duration::from_millis(50), cpu: 1.0 };
+        let simulations = [Track::Main, Track::Preview].map(|track| (track, Simulation::new(allowance, now)));
+        let mut rig = Self { app: App::new(setup, capabilities, size, now), simulations, now, requests: Vec::new() };
+        rig.send(Event::Tick);
+        rig
+    }
+
+    /// Gives the App an event, and lets the simulations do all that is due; `slices` bounds the work of each.
+    fn send_within(&mut self, event: Event, slices: usize) {
+        let mut events = std::collections::VecDeque::from([event]);
+        while let Some(event) = events.pop_front() {
+            self.app.update(event, self.now);
+            for effect in self.app.take_effects() {
+                match effect {
+                    Effect::Simulate(track, serial, command) => {
+                        self.simulations[track as usize].1.obey(serial, command, self.now)
+                    }
+                    Effect::Fetch(entry) => {
+                        events.push_back(Event::Fetched(entry.load(ReadOptions::default()).map(Box::new)))
+                    }
+                    Effect::Probe(path) => events.push_back(Event::Probed(path.clone(), path.ends_with("taken.rle"))),
+                    request => self.requests.push(request),
+                }
+            }
+            for (track, simulation) in &mut self.simulations {
+                let mut work = || simulation.work(self.now, &AtomicBool::new(false));
+                (0..slices).take_while(|_| work().is_some_and(|next| next <= self.now)).for_each(drop);
+                events.extend(simulation.take_frame().map(|frame| Event::Frame(*track, frame.into())));
+            }
+        }
+    }
+
+    fn send(&mut self, event: Event) {
+        self.send_within(event, usize::MAX);
+    }
+
+    /// Types characters, and named keys in angle brackets: `g50<enter>`.
+    fn press(&mut self, keys: &str) -> &mut Self {
+        let mut rest = keys;
+        while let Some(first) = rest.chars().next() {
+            let (name, after) =
+                if first == '<' { rest[1..].split_once('>').unwrap() } else { rest.split_at(first.len_utf8()) };
+            self.send(Event::Key(Key::try_from(name.to_owned()).unwrap()));
+            rest = after;
+        }
+        self
+    }
+
+    fn point(&mut self, gesture: Gesture, column: u16, row: u16) -> &mut Self {
+        self.send(Event::Pointer(Pointer { gesture, column, row }));
+        self
+    }
+
+    fn wait(&mut self, seconds: f64) -> &mut Self {
+        for _ in 0..(seconds * 50.0).round() as u32 {
+            self.now += Duration::from_millis(20);
+            self.send(Event::Tick);
+        }
+        self
+    }
+
+    fn screen(&mut self) -> String {
+        let mut buffer = Buffer::empty(self.app.area);
+        self.app.draw(&mut buffer);
+        let row = |y| {
+            (0..buffer.area.width).map(|x| buffer[(x, y)].symbol()).collect::<String>().trim_end().to_owned() + "\n"
+        };
+        (0..buffer.area.height).map(row).collect()
+    }
+
+    #[track_caller]
+    fn shows(&mut self, text: &str) -> &mut Self {
+        let screen = self.screen();
+        assert!(screen.contains(text), "no {text:?} in\n{screen}");
+        self
+    }
+
+    fn board(&self) -> &Pattern {
+        &self.app.stage.frame.pattern
+    }
+
+    fn has_quit(&self) -> bool {
+        self.requests.iter().any(|request| matches!(request, Effect::Quit))
+    }
+
+    fn saves(&self) -> Vec<(PathBuf, Pattern)> {
+        let save = |request: &Effect| {
+            if let Effect::Save(job) = request { Some((job.path.clone(), job.pattern.clone())) } else { None }
+        };
+        self.requests.iter().filter_map(save).collect()
+    }
+}

@@ -1,0 +1,185 @@
+//! The real program with no terminal.
+#![cfg(unix)]
+
+mod support;
+
+use std::io::{Read, Write};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+use support::Home;
+
+/// The exit status, stdout and stderr.
+fn run(home: &Home, arguments: &str) -> (i32, String, String) {
+    let output = home.command(arguments).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[track_caller]
+fn stdout(home: &Home, arguments: &str) -> String {
+    let (status, stdout, stderr) = run(home, arguments);
+    assert_eq!(status, 0, "{stderr}");
+    stdout
+}
+
+#[track_caller]
+fn report(home: &Home, arguments: &str) -> Value {
+    serde_json::from_str(&stdout(home, &format!("{arguments} --json"))).unwrap()
+}
+
+fn files(home: &Home) -> Vec<String> {
+    let mut names: Vec<_> =
+        home.path("").read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn json_has_the_documented_fields() {
+    let home = Home::new();
+    let expected = json!({
+        "name": "Glider", "rule": "B3/S23", "world": {"kind": "plane"}, "generation": 4, "population": 5,
+        "bounds": {"x": 1, "y": 1, "width": 3, "height": 3},
+        "behaviour": {"kind": "spaceship", "period": 4, "dx": 1, "dy": 1, "since": 0},
+    });
+    assert_eq!(report(&home, "glider -i 4 --identify"), expected);
+    let empty = report(&home, "--soup --density 0 --torus 3x2");
+    assert_eq!(empty["world"], json!({"kind": "torus", "width": 3, "height": 2}));
+    assert_eq!((&empty["bounds"], &empty["species"]), (&Value::Null, &json!({"red": 0, "green": 0, "blue": 0})));
+    assert_eq!(stdout(&home, "diehard --identify"), "Diehard: died at 130\n");
+}
+
+#[test]
+fn rgblifes_commands_print_and_save_as_it_does() {
+    let home = Home::new();
+    home.write("board.toml", "[Board]\ntorus = [5, 5]\ncells = '''\n.....\n.....\n.BBB.\n.....\n.....'''");
+    stdout(&home, "board.toml -o in.png");
+    let (flat, upright) = ("     \n     \n BBB \n     \n     \n=====\n", "     \n  B  \n  B  \n  B  \n     \n=====\n");
+    for arguments in ["in.png -p", "-p in.png", "in.png -i 1", "in.png --print --printonce"] {
+        assert_eq!(
+            stdout(&home, arguments),
+            format!("=====\n{flat}{upright}Finished after 1 generations.\n"),
+            "{arguments}"
+        );
+    }
+    assert_eq!(stdout(&home, "in.png --printonce -i 2"), format!("=====\n{flat}Finished after 2 generations.\n"));
+    assert_eq!(stdout(&home, "in.png -s out -i 40"), "");
+    assert_eq!(files(&home)[2..], (0..=40).map(|generation| format!("out_{generation:02}.png")).collect::<Vec<_>>());
+    assert_eq!(report(&home, "out_39.png")["bounds"], report(&home, "in.png -i 39")["bounds"]);
+}
+
+#[test]
+fn with_no_terminal_a_name_plays_as_text_in_one_frame_of_reference() {
+    let home = Home::new();
+    let expected = "Blinker (Life B3/S23, plane)\nGen 0  Pop 3\n...\nOOO\n...\n\nGen 1  Pop 3\n.O.\n.O.\n.O.\n\n";
+    assert_eq!(stdout(&home, "-p Blinker -g 1"), expected);
+    assert_eq!(
+        stdout(&home, "-a --category guns").matches("\nGen 10 ").count(),
+        report(&home, "-l --category gun").as_array().unwrap().len()
+    );
+}
+
+#[test]
+fn a_gif_has_every_generation_in_the_themes_colours_at_the_speed_given() {
+    let home = Home::new();
+    stdout(&home, "glider -i 8 -o run.gif --scale 3 -f 4 --theme light");
+    let mut gif = gif::Decoder::new(std::fs::File::open(home.path("run.gif")).unwrap()).unwrap();
+    assert_eq!((gif.width(), gif.height(), &gif.global_palette().unwrap()[..3]), (15, 15, &[255; 3][..]));
+    let frames: Vec<_> = std::iter::from_fn(|| gif.read_next_frame().unwrap().cloned()).collect();
+    assert_eq!(frames.len(), 9);
+    assert!(frames.iter().all(|frame| frame.delay == 25 && frame.buffer.iter().filter(|&&ink| ink == 1).count() == 45));
+}
+
+#[test]
+fn flags_override_the_config_and_the_users_patterns_are_found() {
+    let home = Home::new();
+    home.write(".config/rglife/config.toml", "[soup]\ndensity = 1\nsize = [4, 5]");
+    home.write(".config/rglife/patterns/mine.toml", "[\"My Own\"]\nalive_cells = [[0, 0], [0, 1]]");
+    assert_eq!([&report(&home, "--soup")["population"], &report(&home, "--soup --density 0")["population"]], [20, 0]);
+    assert!(stdout(&home, "--print-config --theme age").contains("theme = \"age\""));
+    assert_eq!(report(&home, "my-own")["bounds"]["width"], 2);
+}
+
+#[test]
+fn standard_input_is_read() {
+    let home = Home::new();
+    let mut child = home.command("- --identify").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(b"2o$2o!").unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"stdin: still life\n");
+}
+
+#[test]
+fn a_bad_file_in_a_folder_is_reported_and_skipped() {
+    let home = Home::new();
+    home.write("mine/a.rle", "<html>");
+    home.write("mine/b.rle", "3o!");
+    let (status, stdout, stderr) = run(&home, "mine --identify");
+    assert_eq!((status, stdout.as_str()), (0, "b: oscillator, period 2\n"));
+    assert!(stderr.starts_with("rglife: skipped mine/a.rle, line 1: "), "{stderr}");
+}
+
+#[test]
+fn each_failure_gets_one_message_and_its_exit_status() {
+    let home = Home::new();
+    for (arguments, expected_status, words) in [
+        ("missing.png -p", 1, "missing.png: No such file"),
+        ("glidr --json", 1, "did you mean \"Glider\""),
+        ("glider -r B2-a/S12", 1, "unsupported rule \"B2-a/S12\""),
+        ("glider --theme drak", 1, "did you mean \"dark\""),
+        ("glider -s nowhere/out", 1, "there is no folder nowhere"),
+        ("--soup -i 1e15 -o nowhere/out.rle", 1, "there is no folder nowhere"),
+        ("glider -o out.bmp", 1, "must end in .rle"),
+        ("amulet -o out.cells", 1, "two states"),
+        ("glider -i 1e9 -o out.gif", 1, "over the limit"),
+        ("-a -o out.rle", 1, "--pattern NAME"),
+        ("pulsar --torus 5x5 --json", 1, "outside the 5x5 torus"),
+        ("--soup --torus 99999x99999 --json", 1, "2^32 cells"),
+        ("--soup --plane -i 1e9 --max-memory 200K --json", 1, "memory limit of 200 KiB"),
+        ("glider -i -3", 2, "whole number"),
+        ("glider -f 0", 2, "--fps"),
+        ("--soup --density 2", 2, "from 0 to 1"),
+        ("--json", 2, "say what to run"),
+    ] {
+        let (status, stdout, stderr) = run(&home, arguments);
+        assert_eq!((status, stdout.as_str()), (expected_status, ""), "{arguments}");
+        assert!(stderr.contains(words) && (status == 2 || stderr.lines().count() == 1), "{arguments}: {stderr}");
+    }
+    assert!(files(&home).is_empty());
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_success() {
+    let home = Home::new();
+    for arguments in ["blinker -i 1e15", "-a --loop", "acorn -g 1e15", "--soup -p -i 300 -o last.rle"] {
+        let mut child = home.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{arguments}");
+    }
+    assert_eq!(files(&home), ["last.rle"]);
+}
+
+#[test]
+fn ctrl_c_during_an_export_leaves_no_file() {
+    let home = Home::new();
+    let mut child = home.command("--soup -i 1e9 -o endless.gif").spawn().unwrap();
+    while files(&home).is_empty() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT).unwrap();
+    assert_eq!((child.wait().unwrap().code(), files(&home)), (None, vec![]));
+}
+
+#[test]
+fn completions_and_the_manual_name_the_flags() {
+    let home = Home::new();
+    for arguments in
+        ["--completions bash", "--completions zsh", "--completions fish", "--completions powershell", "--man", "--help"]
+    {
+        assert!(stdout(&home, arguments).contains("printonce"), "{arguments}");
+    }
+}

@@ -1,0 +1,75 @@
+//! A server on loopback, and an SSH client in this process.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::Arc;
+
+use russh::Channel;
+use russh::client::{self, Handle, Msg};
+use russh::keys::PublicKeyOrCertificate;
+
+use super::support::Home;
+
+pub struct Server {
+    pub process: Child,
+    pub port: u16,
+    pub fingerprint: String,
+}
+
+pub struct Trusting;
+
+impl client::Handler for Trusting {
+    type Error = russh::Error;
+
+    async fn check_server_key(&mut self, _: &PublicKeyOrCertificate) -> Result<bool, russh::Error> {
+        Ok(true)
+    }
+}
+
+impl Server {
+    pub fn start(home: &Home, arguments: &str) -> Self {
+        let mut command = home.command(&format!("{arguments} --serve 127.0.0.1:0"));
+        let mut process = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let banner: Vec<_> =
+            BufReader::new(process.stderr.take().unwrap()).lines().take(3).map(Result::unwrap).collect();
+        let word = |line: usize, index: usize| banner[line].split_whitespace().nth(index).unwrap().to_owned();
+        Self { port: word(1, 3).parse().unwrap(), fingerprint: word(2, 2), process }
+    }
+
+    pub async fn connect(&self) -> Handle<Trusting> {
+        let config = client::Config { nodelay: true, ..client::Config::default() };
+        client::connect(Arc::new(config), ("127.0.0.1", self.port), Trusting).await.unwrap()
+    }
+
+    /// Logs in with no key, and opens a channel.
+    pub async fn open(&self) -> (Handle<Trusting>, Channel<Msg>) {
+        let mut connection = self.connect().await;
+        assert!(connection.authenticate_none("guest").await.unwrap().success());
+        let channel = connection.channel_open_session().await.unwrap();
+        (connection, channel)
+    }
+
+    /// Joins as `ssh` does.
+    pub async fn join(&self, term: &str, (columns, rows): (u32, u32)) -> (Handle<Trusting>, Channel<Msg>) {
+        let (connection, channel) = self.open().await;
+        channel.request_pty(false, term, columns, rows, 0, 0, &[]).await.unwrap();
+        channel.request_shell(false).await.unwrap();
+        (connection, channel)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
+
+/// Answers each cursor query in some output as a terminal would, and says how many there were.
+pub async fn answer(channel: &Channel<Msg>, output: &[u8]) -> usize {
+    let queries = output.windows(4).filter(|window| window == b"\x1b[6n").count();
+    if queries > 0 {
+        channel.data_bytes(b"\x1b[1;1R".repeat(queries)).await.ok();
+    }
+    queries
+}
