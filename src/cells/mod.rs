@@ -5,6 +5,7 @@
 mod builder;
 mod census;
 mod grid;
+mod index;
 mod raster;
 mod tile;
 mod tiles;
@@ -20,7 +21,7 @@ pub use grid::Grid;
 pub use raster::Raster;
 pub use tile::{EMPTY_PLANE, Plane, TILE_LATTICE, TILE_SIDE, corner, for_each_cell, is_blank, set_state, state_at};
 pub use tiles::{Run, Tiles};
-pub use tree::{EMPTY, LEAF_LEVEL, NodeId, Root, Store, Tree};
+pub use tree::{EMPTY, LEAF_LEVEL, Memo, NodeId, Root, Store, Tree};
 
 use crate::error::Result;
 use crate::geometry::{Point, Rect, Viewport};

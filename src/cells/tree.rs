@@ -2,9 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::index::Index;
 use super::tile::{self, EMPTY_PLANE, Plane, TILE_LATTICE};
 use super::tiles::Tiles;
 use crate::geometry::Point;
@@ -16,18 +16,31 @@ pub type NodeId = u32;
 pub const EMPTY: NodeId = 0;
 pub const LEAF_LEVEL: u32 = TILE_LATTICE.shift;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What HashLife knows of a branch's future. It lies in the branch, so that one cache miss fetches both.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memo {
+    /// Its centre after the longest jump that its size allows, if `knows_longest`.
+    pub longest: NodeId,
+    pub knows_longest: bool,
+    /// Its centre after a shorter jump, of 2^`shorter_power` generations.
+    pub shorter: NodeId,
+    pub shorter_power: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 struct Branch {
     /// North-west, north-east, south-west, south-east.
     children: [NodeId; 4],
     level: u32,
+    memo: Memo,
 }
 
-impl Branch {
-    fn hash(self) -> u64 {
-        let [a, b, c, d] = self.children.map(u64::from);
-        FxBuildHasher.hash_one((a | b << 32, c | d << 32, self.level))
-    }
+#[inline]
+fn hash_of(level: u32, [a, b, c, d]: [NodeId; 4]) -> u32 {
+    let mix = |low: u32, high: u32, odd: u64| (u64::from(low) | u64::from(high) << 32).wrapping_mul(odd);
+    let sum =
+        mix(a, b, 0x9e37_79b9_7f4a_7c15).wrapping_add(mix(c, d, 0xc2b2_ae3d_27d4_eb4f)).wrapping_add(level.into());
+    ((sum ^ sum >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32) as u32
 }
 
 /// An arena of nodes that hands out one id for each distinct square.
@@ -35,10 +48,9 @@ impl Branch {
 pub struct Store {
     planes: usize,
     leaves: Vec<Plane>,
-    /// Each leaf's id with its hash, so that growing the table reads no leaf.
-    leaf_index: HashTable<(NodeId, u32)>,
+    leaf_index: Index,
     branches: Vec<Branch>,
-    branch_index: HashTable<NodeId>,
+    branch_index: Index,
 }
 
 /// A square whose centre is the corner that all lattices share. Its level is above [`LEAF_LEVEL`].
@@ -55,26 +67,18 @@ pub struct Tree {
     pub root: Root,
 }
 
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
 impl Store {
     pub fn new(planes: usize) -> Self {
         let (leaves, branches) = (vec![EMPTY_PLANE; planes], vec![Branch::default()]);
-        Self { planes, leaves, leaf_index: HashTable::new(), branches, branch_index: HashTable::new() }
+        Self { planes, leaves, leaf_index: Index::new(), branches, branch_index: Index::new() }
     }
 
     pub fn planes(&self) -> usize {
         self.planes
     }
 
-    pub fn branch_count(&self) -> usize {
-        self.branches.len()
-    }
-
     pub fn memory(&self) -> usize {
-        let indices = self.leaf_index.allocation_size() + self.branch_index.allocation_size();
+        let indices = self.leaf_index.memory() + self.branch_index.memory();
         size_of_val(&self.leaves[..]) + size_of_val(&self.branches[..]) + indices
     }
 
@@ -93,34 +97,60 @@ impl Store {
         self.branches[branch as usize].children
     }
 
+    #[inline]
+    pub fn memo(&mut self, branch: NodeId) -> &mut Memo {
+        &mut self.branches[branch as usize].memo
+    }
+
     pub fn leaf(&mut self, tile: &[Plane]) -> NodeId {
         if tile::is_blank(tile) {
             return EMPTY;
         }
-        let hash = FxBuildHasher.hash_one(tile.as_flattened()) as u32;
-        if let Some(&(id, _)) = self.leaf_index.find(widen(hash), |&(id, known)| known == hash && self.tile(id) == tile)
-        {
-            return id;
+        let (hash, fresh) =
+            (FxBuildHasher.hash_one(tile.as_flattened()) as u32, (self.leaves.len() / self.planes) as NodeId);
+        let id = self
+            .leaf_index
+            .find_or_add(hash, fresh, |id| self.leaves[id as usize * self.planes..][..self.planes] == *tile);
+        if id == fresh {
+            self.leaves.extend_from_slice(tile);
         }
-        let id = (self.leaves.len() / self.planes) as NodeId;
-        self.leaves.extend_from_slice(tile);
-        self.leaf_index.insert_unique(widen(hash), (id, hash), |&(_, hash)| widen(hash));
         id
     }
 
     #[inline]
     pub fn branch(&mut self, level: u32, children: [NodeId; 4]) -> NodeId {
-        if children == [EMPTY; 4] {
+        self.hashed_branch(level, children, hash_of(level, children))
+    }
+
+    /// Several branches at once. Each likely place is read before any is needed, so that the cache misses overlap.
+    #[inline(always)]
+    pub fn branches<const N: usize>(&mut self, level: u32, squares: [[NodeId; 4]; N]) -> [NodeId; N] {
+        let (mut hashes, mut ids, mut read) = ([0; N], [EMPTY; N], 0);
+        for n in 0..N {
+            hashes[n] = hash_of(level, squares[n]);
+            read ^= self.branches[self.branch_index.guess(hashes[n]) as usize].children[0];
+        }
+        std::hint::black_box(read);
+        for n in 0..N {
+            ids[n] = self.hashed_branch(level, squares[n], hashes[n]);
+        }
+        ids
+    }
+
+    #[inline(always)]
+    fn hashed_branch(&mut self, level: u32, [a, b, c, d]: [NodeId; 4], hash: u32) -> NodeId {
+        if a | b | c | d == EMPTY {
             return EMPTY;
         }
-        let branch = Branch { children, level };
-        let hash = branch.hash();
-        if let Some(&id) = self.branch_index.find(hash, |&id| self.branches[id as usize] == branch) {
-            return id;
+        let fresh = self.branches.len() as NodeId;
+        let id = self.branch_index.find_or_add(hash, fresh, |id| {
+            // Word by word: one wide comparison would wait for the four narrow stores before it.
+            let Branch { children: known, level: known_level, .. } = &self.branches[id as usize];
+            (known[0] ^ a | known[1] ^ b | known[2] ^ c | known[3] ^ d | known_level ^ level) == 0
+        });
+        if id == fresh {
+            self.branches.push(Branch { children: [a, b, c, d], level, memo: Memo::default() });
         }
-        let id = self.branches.len() as NodeId;
-        self.branches.push(branch);
-        self.branch_index.insert_unique(hash, id, |&id| self.branches[id as usize].hash());
         id
     }
 

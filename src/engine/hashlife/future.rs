@@ -1,6 +1,6 @@
 //! HashLife's recursion: the centre of a node some generations on, remembered for next time.
 
-use crate::cells::{EMPTY, EMPTY_PLANE, LEAF_LEVEL, NodeId, Plane, Store};
+use crate::cells::{EMPTY, EMPTY_PLANE, LEAF_LEVEL, Memo, NodeId, Plane, Store};
 use crate::engine::Interrupt;
 use crate::engine::kernel::Kernel;
 
@@ -11,24 +11,12 @@ pub enum Halt {
     Full,
 }
 
-const UNKNOWN: NodeId = NodeId::MAX;
 /// How many new results come between looks at the clock and the memory.
 const POLL_EVERY: u32 = 64;
-
-/// What is known of one branch's future.
-#[derive(Clone, Copy)]
-struct Memo {
-    /// Its centre after the longest jump that its size allows.
-    longest: NodeId,
-    /// Its centre after a shorter jump, of 2^`shorter_power` generations.
-    shorter: NodeId,
-    shorter_power: u32,
-}
 
 pub struct Futures {
     pub store: Store,
     kernel: Box<dyn Kernel>,
-    memos: Vec<Memo>,
     tile: Vec<Plane>,
     memory: usize,
     until_poll: u32,
@@ -37,16 +25,7 @@ pub struct Futures {
 impl Futures {
     pub fn new(store: Store, kernel: Box<dyn Kernel>, memory: usize) -> Self {
         let tile = vec![EMPTY_PLANE; store.planes()];
-        Self { store, kernel, memos: Vec::new(), tile, memory, until_poll: POLL_EVERY }
-    }
-
-    /// Starts afresh on another store.
-    pub fn forget(&mut self, store: Store) {
-        (self.store, self.memos) = (store, Vec::new());
-    }
-
-    pub fn memory(&self) -> usize {
-        self.store.memory() + size_of_val(&self.memos[..])
+        Self { store, kernel, tile, memory, until_poll: POLL_EVERY }
     }
 
     /// The centre of a branch after 2^`power` generations, or after 2^(`level` − 2) if that is less.
@@ -55,9 +34,9 @@ impl Futures {
         if id == EMPTY {
             return Ok(EMPTY);
         }
-        match self.memos.get(id as usize) {
-            Some(memo) if power >= level - 2 && memo.longest != UNKNOWN => Ok(memo.longest),
-            Some(memo) if memo.shorter_power == power => Ok(memo.shorter),
+        match *self.store.memo(id) {
+            Memo { longest, knows_longest: true, .. } if power >= level - 2 => Ok(longest),
+            Memo { shorter, shorter_power, .. } if shorter_power == Some(power as u8) => Ok(shorter),
             _ => self.work_out(id, level, power.min(level - 2), interrupt),
         }
     }
@@ -70,7 +49,8 @@ impl Futures {
             self.step_leaves(children, 1 << power)
         } else {
             // Nine overlapping squares of half the size, each taken half the way or, for a shorter jump, not at all.
-            let [nw, ne, sw, se] = children.map(|child| self.store.children(child));
+            let below = |quadrant: usize| self.store.children(children[quadrant]);
+            let [nw, ne, sw, se] = [below(0), below(1), below(2), below(3)];
             let squares = [
                 nw,
                 [nw[1], ne[0], nw[3], ne[2]],
@@ -82,35 +62,30 @@ impl Futures {
                 [sw[1], se[0], sw[3], se[2]],
                 se,
             ];
-            let mut midway = [children[0], EMPTY, children[1], EMPTY, EMPTY, EMPTY, children[2], EMPTY, children[3]];
+            let mut midway;
             if longest {
-                // All look-ups come before any recursion, so that their cache misses overlap.
-                for n in [1, 3, 4, 5, 7] {
-                    midway[n] = self.store.branch(level - 1, squares[n]);
-                }
+                let [n, w, middle, e, s] =
+                    self.store.branches(level - 1, [squares[1], squares[3], squares[4], squares[5], squares[7]]);
+                midway = [children[0], n, children[1], w, middle, e, children[2], s, children[3]];
                 for square in &mut midway {
                     *square = self.of(*square, level - 1, power, interrupt)?;
                 }
             } else {
                 midway = squares.map(|square| self.centre(square, level - 1));
             }
-            let mut quadrants = [0, 1, 3, 4]
-                .map(|n| self.store.branch(level - 1, [midway[n], midway[n + 1], midway[n + 3], midway[n + 4]]));
+            let four = |n: usize| [midway[n], midway[n + 1], midway[n + 3], midway[n + 4]];
+            let mut quadrants = self.store.branches(level - 1, [four(0), four(1), four(3), four(4)]);
             for quadrant in &mut quadrants {
                 *quadrant = self.of(*quadrant, level - 1, power, interrupt)?;
             }
             self.store.branch(level - 1, quadrants)
         };
 
-        if self.memos.len() <= id as usize {
-            let blank = Memo { longest: UNKNOWN, shorter: UNKNOWN, shorter_power: u32::MAX };
-            self.memos.resize(self.store.branch_count() + 256, blank);
-        }
-        let memo = &mut self.memos[id as usize];
+        let memo = self.store.memo(id);
         if longest {
-            memo.longest = result;
+            (memo.longest, memo.knows_longest) = (result, true);
         } else {
-            (memo.shorter, memo.shorter_power) = (result, power);
+            (memo.shorter, memo.shorter_power) = (result, Some(power as u8));
         }
         Ok(result)
     }
@@ -138,7 +113,7 @@ impl Futures {
             return Ok(());
         }
         self.until_poll = POLL_EVERY;
-        if self.memory() > self.memory {
+        if self.store.memory() > self.memory {
             Err(Halt::Full)
         } else if interrupt.is_due() {
             Err(Halt::Interrupted)

@@ -60,8 +60,7 @@ impl HashLife {
 
     fn collect_garbage(&mut self) {
         let tree = self.futures.store.extract(self.root);
-        self.futures.forget(tree.store);
-        (self.root, self.collected) = (tree.root, true);
+        (self.futures.store, self.root, self.collected) = (tree.store, tree.root, true);
     }
 }
 
