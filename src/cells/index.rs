@@ -39,7 +39,7 @@ impl Index {
     }
 
     /// The id that `is_it`; or else `fresh`, which is added.
-    #[inline]
+    #[inline(always)]
     pub fn find_or_add(&mut self, hash: u32, fresh: u32, is_it: impl Fn(u32) -> bool) -> u32 {
         let mut at = self.home(hash);
         while let slot @ Slot { id: 1.., .. } = self.slots[at] {

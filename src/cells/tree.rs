@@ -128,7 +128,12 @@ impl Store {
         let (mut hashes, mut ids, mut read) = ([0; N], [EMPTY; N], 0);
         for n in 0..N {
             hashes[n] = hash_of(level, squares[n]);
-            read ^= self.branches[self.branch_index.guess(hashes[n]) as usize].children[0];
+        }
+        for n in 0..N {
+            ids[n] = self.branch_index.guess(hashes[n]);
+        }
+        for guess in ids {
+            read ^= self.branches[guess as usize].children[0];
         }
         std::hint::black_box(read);
         for n in 0..N {
@@ -138,18 +143,17 @@ impl Store {
     }
 
     #[inline(always)]
-    fn hashed_branch(&mut self, level: u32, [a, b, c, d]: [NodeId; 4], hash: u32) -> NodeId {
-        if a | b | c | d == EMPTY {
+    fn hashed_branch(&mut self, level: u32, children: [NodeId; 4], hash: u32) -> NodeId {
+        if children.iter().fold(0, |any, child| any | child) == EMPTY {
             return EMPTY;
         }
         let fresh = self.branches.len() as NodeId;
         let id = self.branch_index.find_or_add(hash, fresh, |id| {
-            // Word by word: one wide comparison would wait for the four narrow stores before it.
-            let Branch { children: known, level: known_level, .. } = &self.branches[id as usize];
-            (known[0] ^ a | known[1] ^ b | known[2] ^ c | known[3] ^ d | known_level ^ level) == 0
+            let known = &self.branches[id as usize];
+            known.children == children && known.level == level
         });
         if id == fresh {
-            self.branches.push(Branch { children: [a, b, c, d], level, memo: Memo::default() });
+            self.branches.push(Branch { children, level, memo: Memo::default() });
         }
         id
     }

@@ -69,7 +69,7 @@ impl Auto {
         let other = match &self.running {
             Running::Tiles(engine) => {
                 // The longer the way ahead, the more it is worth finding a short cut.
-                let loan = (self.on_tiles(generations) / 200.0).clamp(self.tile_time / 20.0, 2.0 * self.tile_time);
+                let loan = (self.on_tiles(generations) / 200.0).clamp(self.tile_time / 20.0, 6.0 * self.tile_time);
                 self.next_trial = self.tile_time * BACK_OFF;
                 Self::start_hashlife(&engine.snapshot(), self.rule, self.options, loan).ok()
             }
