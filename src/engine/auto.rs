@@ -17,6 +17,8 @@ use crate::rule::Rule;
 /// Seconds on tiles before the first trial, and how much longer each later wait is.
 const FIRST_TRIAL: f64 = 0.001;
 const BACK_OFF: f64 = 4.0;
+/// HashLife's first few jumps always lose, so a trial shorter than this would tell nothing.
+const LEAST_LOAN: f64 = 0.001;
 /// A guess at the seconds for a stride of one plane of one tile, until one has been measured.
 const TILE_SECONDS: f64 = 2e-7;
 
@@ -69,7 +71,9 @@ impl Auto {
         let other = match &self.running {
             Running::Tiles(engine) => {
                 // The longer the way ahead, the more it is worth finding a short cut.
-                let loan = (self.on_tiles(generations) / 200.0).clamp(self.tile_time / 20.0, 6.0 * self.tile_time);
+                let loan = (self.on_tiles(generations) / 200.0)
+                    .clamp(self.tile_time / 20.0, 6.0 * self.tile_time)
+                    .max(LEAST_LOAN);
                 self.next_trial = self.tile_time * BACK_OFF;
                 Self::start_hashlife(&engine.snapshot(), self.rule, self.options, loan).ok()
             }
