@@ -98,7 +98,15 @@ impl Auto {
                 let done = engine.stride(generations, interrupt)?;
                 let took = start.elapsed().as_secs_f64();
                 self.tile_time += took;
-                self.tile_stride += (took - self.tile_stride) / if self.tile_stride == 0.0 { 1.0 } else { 4.0 };
+                // A stride can only be slowed by chance, never sped up, so a quick one is believed sooner.
+                let weight = if self.tile_stride == 0.0 {
+                    1.0
+                } else if took < self.tile_stride {
+                    0.5
+                } else {
+                    0.05
+                };
+                self.tile_stride += weight * (took - self.tile_stride);
                 let ahead = generations - done;
                 if self.tile_time >= self.next_trial && ahead >= 64 && self.on_tiles(ahead) > self.tile_time {
                     self.switch(ahead);
