@@ -101,14 +101,14 @@ impl Stage {
         if self.follow == Follow::Fit {
             let fitting = Camera::fitting(focus, true, canvas);
             let far_too_small = self.frame.generation > 0 && fitting.zoom >= self.camera.zoom.stepped(3);
-            // Braille has one colour for eight cells, so a growing RGB pattern is cropped a while before it is used.
-            let crops = self.frame.pattern.rule.is_rgb()
-                && self.camera.zoom >= Zoom::HALF_BLOCKS
-                && fitting.zoom >= Zoom::HALF_BLOCKS.stepped(-2);
-            if crops && fitting.zoom < Zoom::HALF_BLOCKS {
+            // Braille has one colour for eight cells. So a pattern of several colours leaves it as soon as it can,
+            // and as it grows is cropped for a while rather than go back.
+            let is_colourful = self.frame.pattern.rule.states() > 2;
+            let [is_bold, fits_bold] = [self.camera, fitting].map(|camera| camera.zoom >= Zoom::HALF_BLOCKS);
+            if is_colourful && is_bold && !fits_bold && fitting.zoom >= Zoom::HALF_BLOCKS.stepped(-2) {
                 self.camera.zoom = Zoom::HALF_BLOCKS;
                 self.camera.approach(focus, (8, 4));
-            } else if room(self.camera).is_none() || far_too_small {
+            } else if room(self.camera).is_none() || far_too_small || is_colourful && !is_bold && fits_bold {
                 self.camera = fitting;
             }
         }
