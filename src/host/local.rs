@@ -137,3 +137,48 @@ pub(super) fn run(setup: Setup, inbox: &Inbox, may_suspend: bool, observer: Obse
         .or_else(|error| if signal.is_some() && error.kind() == ErrorKind::Io { Ok(()) } else { Err(error) })
         .map(|()| signal)
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use portable_pty::{CommandBuilder, PtySize};
+
+    use super::*;
+    use crate::config::Config;
+    use crate::library::Library;
+    use crate::programme::Programme;
+    use crate::testing::emulator;
+    use crate::ui::Role;
+
+    /// The test runs itself again in a pseudo-terminal, with this variable set, to do the panicking.
+    const IN_PTY: &str = "RGLIFE_TEST_IN_PTY";
+
+    #[test]
+    fn a_panic_restores_the_terminal_and_is_seen_there() {
+        if std::env::var_os(IN_PTY).is_some() {
+            let programme = Programme { soup: true, ..Programme::default() };
+            let role = Role::Owner { library: None, home: None };
+            let setup = Setup { config: Config::default().into(), library: Library::default(), programme, role };
+            run(setup, &Inbox::new(), false, &mut |_| panic!("on purpose")).unwrap();
+            return;
+        }
+        let pty = portable_pty::native_pty_system().openpty(PtySize::default()).unwrap();
+        let modes = format!("{:?}", pty.master.get_termios());
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_panic_restores_the_terminal", "--nocapture"]);
+        command.env(IN_PTY, "1");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let mut output = Vec::new();
+        pty.master.try_clone_reader().unwrap().read_to_end(&mut output).ok();
+        assert!(!child.wait().unwrap().success());
+        assert!(output.windows(terminal::ENTER.len()).any(|bytes| bytes == terminal::ENTER));
+
+        let mut terminal = emulator(200, 50);
+        terminal.process(&output);
+        let screen = terminal.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert!(screen.contents().contains("on purpose"), "{}", screen.contents());
+        assert_eq!(format!("{:?}", pty.master.get_termios()), modes);
+    }
+}
