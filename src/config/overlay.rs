@@ -125,11 +125,9 @@ fn set(merged: &mut DocumentMut, setting: &Setting) -> std::result::Result<(), S
     let parsed = |name: &Value| Key::try_from(name.as_str()?.to_owned()).ok();
     let taken: Vec<_> = keys.iter().filter_map(parsed).collect();
     let table = &mut merged[&known_path[0]];
-    for (_, others) in table.as_table_mut().into_iter().flat_map(Table::iter_mut) {
-        others
-            .as_array_mut()
-            .into_iter()
-            .for_each(|others| others.retain(|name| parsed(name).is_none_or(|key| !taken.contains(&key))));
+    let bindings = table.as_table_mut().into_iter().flat_map(Table::iter_mut);
+    for others in bindings.filter_map(|(_, others)| others.as_array_mut()) {
+        others.retain(|name| parsed(name).is_none_or(|key| !taken.contains(&key)));
     }
     table[&known_path[1]] = Item::Value(Value::from(keys).decorated(" ", ""));
     Ok(())

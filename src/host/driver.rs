@@ -82,16 +82,7 @@ impl Driver {
     fn perform(&mut self, effect: Effect) -> Result<()> {
         let options = self.allowance.options;
         match (effect, self.store.clone()) {
-            (Effect::Simulate(track, serial, command), _) => {
-                if self.workers.iter().all(|worker| worker.0 != track) {
-                    self.workers.push((track, Worker::spawn(self.allowance, self.wake.clone())?));
-                }
-                self.workers
-                    .iter()
-                    .find(|worker| worker.0 == track)
-                    .into_iter()
-                    .for_each(|worker| worker.1.send(serial, command.clone()));
-            }
+            (Effect::Simulate(track, serial, command), _) => self.worker(track)?.send(serial, command),
             (Effect::Fetch(entry), _) => {
                 let in_memory = entry.is_in_memory();
                 let fetch = move || {
@@ -122,6 +113,14 @@ impl Driver {
             (request, _) => self.requests.push(request),
         }
         Ok(())
+    }
+
+    fn worker(&mut self, track: Track) -> Result<&Worker> {
+        let index = self.workers.iter().position(|worker| worker.0 == track).unwrap_or(self.workers.len());
+        if index == self.workers.len() {
+            self.workers.push((track, Worker::spawn(self.allowance, self.wake.clone())?));
+        }
+        Ok(&self.workers[index].1)
     }
 
     fn in_background(&self, job: impl FnOnce() -> Event + Send + 'static) -> Result<JoinHandle<()>> {

@@ -52,7 +52,8 @@ pub struct Session<'a> {
 }
 
 fn usable(size: (u16, u16), largest: (u16, u16)) -> (u16, u16) {
-    if size.0 == 0 || size.1 == 0 { USUAL_SIZE } else { (size.0.min(largest.0), size.1.min(largest.1)) }
+    let (columns, rows) = if size.0 == 0 || size.1 == 0 { USUAL_SIZE } else { size };
+    (columns.min(largest.0), rows.min(largest.1))
 }
 
 impl<'a> Session<'a> {
@@ -69,7 +70,7 @@ impl<'a> Session<'a> {
         let largest = serve.map_or(LARGEST_SIZE, |serve| {
             (side(serve.window[0], LARGEST_SIZE.0), side(serve.window[1], LARGEST_SIZE.1))
         });
-        let (columns, rows) = usable(usable(size, largest), largest);
+        let (columns, rows) = usable(size, largest);
         let Ok(screen) = Terminal::new(FrugalBackend::new(Size::new(columns, rows)));
         let mut session = Self {
             driver: Driver::new(setup, capabilities, (columns, rows), inbox.mailbox.waker()),
@@ -168,7 +169,7 @@ impl<'a> Session<'a> {
     }
 
     fn resize(&mut self, size: (u16, u16)) -> Result<()> {
-        let (columns, rows) = usable(usable(size, self.largest), self.largest);
+        let (columns, rows) = usable(size, self.largest);
         self.screen.backend_mut().size = Size::new(columns, rows);
         // Even at the same size, the terminal may have reflowed what it showed.
         let Ok(()) = self.screen.clear();

@@ -80,9 +80,12 @@ impl Entry {
             (_, _, Some(fault)) => Err(fault.clone()),
             (_, path, _) => {
                 let patterns = storage::read(path.as_deref().unwrap_or(Path::new("")), options);
-                // Another reader may be allowed more memory.
-                let lasting = |error: &&Error| error.kind() == crate::ErrorKind::Invalid;
-                patterns.as_ref().err().filter(lasting).map(|error| self.fault.get_or_init(|| error.clone()));
+                // A limit is no lasting fault: another reader may be allowed more memory.
+                if let Err(error) = &patterns
+                    && error.kind() == crate::ErrorKind::Invalid
+                {
+                    self.fault.get_or_init(|| error.clone());
+                }
                 Ok(patterns?.swap_remove(0))
             }
         }

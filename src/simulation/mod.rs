@@ -130,7 +130,9 @@ impl Simulation {
             samples: load.watch_settling.then(Vec::new),
             ..Self::new(self.allowance, now)
         };
-        loaded.err().into_iter().for_each(|error| self.fail(error));
+        if let Err(error) = loaded {
+            self.fail(error);
+        }
     }
 
     fn fail(&mut self, error: Error) {
@@ -191,7 +193,9 @@ impl Simulation {
         } else {
             Ok(())
         };
-        outcome.err().into_iter().for_each(|error| self.fail(error));
+        if let Err(error) = outcome {
+            self.fail(error);
+        }
 
         if let Identity::Searching(search) = &mut self.identity {
             let slice = Instant::now() + SEARCH_SLICE;

@@ -258,7 +258,9 @@ impl App {
                 self.message.take_if(|message| message.text.starts_with("Loading"));
             }
             self.graph.clear();
-            pattern.about.notices.first().into_iter().for_each(|notice| self.tell(notice.clone()));
+            if let Some(notice) = pattern.about.notices.first() {
+                self.tell(notice.clone());
+            }
         } else if generation < before.generation
             && (pattern.rule, pattern.world) != (before.pattern.rule, before.pattern.world)
         {

@@ -84,7 +84,9 @@ impl App {
         let Some(mut editor) = self.editor.take() else { return };
         editor.cursor = self.in_world(editor.cursor);
         editor.species = editor.species.min(self.stage.frame.pattern.rule.species());
-        step(self, &mut editor).err().into_iter().for_each(|error| self.complain(error));
+        if let Err(error) = step(self, &mut editor) {
+            self.complain(error);
+        }
         self.editor = Some(editor);
     }
 
@@ -96,7 +98,9 @@ impl App {
             Action::Stamp | Action::Browse => self.open_browser(true),
             Action::ZoomIn | Action::ZoomOut => {
                 self.player_action(action);
-                self.editor.iter().for_each(|editor| self.stage.camera.centre = editor.cursor);
+                if let Some(editor) = &self.editor {
+                    self.stage.camera.centre = editor.cursor;
+                }
             }
             _ if action == Action::Close || Action::EDITOR.contains(&action) || direction(action).is_some() => {
                 self.with_editor(|app, editor| app.edit(editor, action));

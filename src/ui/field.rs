@@ -34,7 +34,7 @@ impl Field {
             (Some(character), _) => self.insert(&character.to_string()),
             (_, KeyCode::Backspace) => drop(self.before.pop()),
             (_, KeyCode::Delete) => drop(take_next(&mut self.after)),
-            (_, KeyCode::Left) => self.before.pop().into_iter().for_each(|character| self.after.insert(0, character)),
+            (_, KeyCode::Left) => self.after.insert_str(0, &String::from_iter(self.before.pop())),
             (_, KeyCode::Right) => self.before.extend(take_next(&mut self.after)),
             (_, KeyCode::Home) => *self = Self { before: String::new(), after: self.text() },
             (_, KeyCode::End) => *self = Self::with(self.text()),

@@ -137,7 +137,9 @@ impl Look {
                 _ if cell.symbol() == "▄" => Some('-'),
                 _ => Some(stand_ins.map_or('?', |entry| entry.2)),
             };
-            replacement.map(|character| cell.set_char(character));
+            if let Some(character) = replacement {
+                cell.set_char(character);
+            }
         }
     }
 }

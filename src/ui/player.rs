@@ -102,8 +102,9 @@ impl App {
             }
             (Gesture::Release, Some((cell, moved))) => {
                 self.grabbed = None;
-                if !moved && !self.playing && self.stage.camera.zoom >= Zoom::WHOLE_CHARACTERS {
-                    self.why(cell).into_iter().for_each(|reason| self.tell(reason));
+                let asks_why = !moved && !self.playing && self.stage.camera.zoom >= Zoom::WHOLE_CHARACTERS;
+                if let Some(reason) = self.why(cell).filter(|_| asks_why) {
+                    self.tell(reason);
                 }
             }
             _ => {}

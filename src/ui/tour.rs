@@ -38,14 +38,12 @@ impl Tour {
 pub(super) fn pace(about: &About, tour: &config::Tour) -> (u64, f64) {
     let unhurried = about.speed.unwrap_or(tour.speed.0);
     let whole_periods = |period: u64| {
-        let seconds = tour.least_seconds.0
-            * if about.velocity.is_some() {
-                2.0
-            } else if period > 1 {
-                1.4
-            } else {
-                1.0
-            };
+        let interest = match (about.velocity, period) {
+            (Some(_), _) => 2.0,
+            (None, 2..) => 1.4,
+            _ => 1.0,
+        };
+        let seconds = tour.least_seconds.0 * interest;
         ((seconds * unhurried / period.max(1) as f64).ceil() as u64).saturating_mul(period)
     };
     let whole_life = about.lifespan.map(|lifespan| lifespan.saturating_add(lifespan / 12));

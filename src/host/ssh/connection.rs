@@ -92,7 +92,7 @@ struct Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        self.guest.iter().for_each(|(mailbox, _)| mailbox.end(""));
+        self.end_guest();
     }
 }
 
@@ -105,6 +105,12 @@ impl Connection {
         let matches = |invited: &PublicKey| key.is_some_and(|key| key.key_data() == invited.key_data());
         let welcome = self.venue.invited.as_ref().is_none_or(|invited| invited.iter().any(matches));
         Ok(if welcome { Auth::Accept } else { Auth::reject() })
+    }
+
+    fn end_guest(&self) {
+        if let Some((mailbox, _)) = &self.guest {
+            mailbox.end("");
+        }
     }
 
     fn note(&mut self, name: &str, value: &str) {
@@ -274,7 +280,7 @@ impl Handler for Connection {
     }
 
     async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Outcome {
-        self.guest.iter().for_each(|(mailbox, _)| mailbox.end(""));
+        self.end_guest();
         self.finished.notify_one();
         Ok(())
     }

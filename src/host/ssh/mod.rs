@@ -82,7 +82,9 @@ pub fn serve(mut setup: Setup, serving: &Serving) -> Result<()> {
     let outcome = if presenting {
         let mut greeting = Some(format!("To join: {invitation} (host key {fingerprint})"));
         let mut observer = |app: &mut crate::ui::App| {
-            greeting.take().into_iter().for_each(|greeting| app.invite(greeting));
+            if let Some(greeting) = greeting.take() {
+                app.invite(greeting);
+            }
             room.present(app);
         };
         local::run(setup, &inbox, false, &mut observer).map(drop)

@@ -40,7 +40,9 @@ impl App {
                     }
                 }
             }
-            editor.selection().into_iter().for_each(|area| board.outline(area, self.look.accent(), true, buffer));
+            if let Some(area) = editor.selection() {
+                board.outline(area, self.look.accent(), true, buffer);
+            }
         }
         if let Some(cursor) = self.cursor() {
             let cell = board.area_of(one_cell(cursor));

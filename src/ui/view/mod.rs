@@ -22,6 +22,7 @@ const INFO_WIDTH: u16 = 36;
 /// Below this, only the board is drawn; and below the other, there is no room for captions.
 const BARS_FROM_ROWS: u16 = 4;
 const CAPTION_FROM_ROWS: u16 = 12;
+const ONE_LINE_CAPTION_FROM_COLUMNS: u16 = 156;
 
 #[derive(Clone, Copy, Default)]
 pub struct Layout {
@@ -45,13 +46,8 @@ impl App {
         let caption_rows = match self.progress() {
             _ if self.area.height < CAPTION_FROM_ROWS => 0,
             _ if self.cursor().is_some() => 2,
-            Some(_) => {
-                if self.area.width < 156 {
-                    2
-                } else {
-                    1
-                }
-            }
+            Some(_) if self.area.width < ONE_LINE_CAPTION_FROM_COLUMNS => 2,
+            Some(_) => 1,
             None => 0,
         };
         let caption = parts::take_bottom(&mut middle, caption_rows);
