@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::rule::Rule;
 
 /// Seconds on tiles before the first trial, and how much longer each later wait is.
-const FIRST_TRIAL: f64 = 0.001;
+const FIRST_TRIAL: f64 = 0.000_05;
 const BACK_OFF: f64 = 4.0;
 /// HashLife's first few jumps always lose, so a trial shorter than this would tell nothing.
 const LEAST_LOAN: f64 = 0.001;
@@ -71,10 +71,9 @@ impl Auto {
         let other = match &self.running {
             Running::Tiles(engine) => {
                 // The longer the way ahead, the more it is worth finding a short cut.
-                let loan = (self.on_tiles(generations) / 200.0)
-                    .clamp(self.tile_time / 20.0, 6.0 * self.tile_time)
-                    .max(LEAST_LOAN);
-                self.next_trial = self.tile_time * BACK_OFF;
+                let spent = self.tile_time.max(LEAST_LOAN);
+                let loan = (self.on_tiles(generations) / 200.0).clamp(spent / 20.0, 6.0 * spent).max(LEAST_LOAN);
+                self.next_trial = spent * BACK_OFF;
                 Self::start_hashlife(&engine.snapshot(), self.rule, self.options, loan).ok()
             }
             Running::HashLife { engine, .. } => {
@@ -108,7 +107,8 @@ impl Auto {
                 };
                 self.tile_stride += weight * (took - self.tile_stride);
                 let ahead = generations - done;
-                if self.tile_time >= self.next_trial && ahead >= 64 && self.on_tiles(ahead) > self.tile_time {
+                let is_worth_a_trial = ahead >= 64 && self.on_tiles(ahead) > self.tile_time.max(2.0 * LEAST_LOAN);
+                if self.tile_time >= self.next_trial && is_worth_a_trial {
                     self.switch(ahead);
                 }
                 Ok(done)

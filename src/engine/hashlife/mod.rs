@@ -40,8 +40,10 @@ impl HashLife {
     }
 
     /// The length of the next jump, when there are `generations` to go.
+    ///
+    /// The odd generations come first: a short jump walks the whole tree, which is smallest at the start.
     pub fn next_jump(&self, generations: u64) -> u64 {
-        1 << self.power.min(generations.ilog2())
+        1 << self.power.min(generations.trailing_zeros())
     }
 
     pub fn tile_count(&self) -> u128 {
