@@ -1,5 +1,6 @@
-//! A hundred guests on the tour, on loopback, and one who has stalled: `cargo bench --bench audience`.
+//! A hundred guests on loopback, and one who has stalled: `cargo bench --bench audience [-- ROUNDS]`.
 //!
+//! A pattern draws no more frames than it has generations, so `-f 30` shows what the server can do.
 //! The guests run in this process, on the same cores as the server. Memory is read from Linux's `/proc`.
 
 #[path = "../tests/support/ssh.rs"]
@@ -18,8 +19,7 @@ use ssh::Server;
 use support::Home;
 
 const GUESTS: usize = 100;
-const ROUNDS: usize = 5;
-const ROUND: Duration = Duration::from_secs(10);
+const ROUND: Duration = Duration::from_secs(20);
 
 /// The server's resident megabytes, and its seconds of processor time.
 fn usage(server: &Server) -> (f64, f64) {
@@ -29,7 +29,7 @@ fn usage(server: &Server) -> (f64, f64) {
     (field(24) * 4096.0 / 1e6, (field(14) + field(15)) / 100.0)
 }
 
-async fn measure(arguments: &str) {
+async fn measure(arguments: &str, rounds: usize) {
     println!("rglife {arguments} --serve");
     let home = Home::new();
     let server = Server::start(&home, arguments);
@@ -46,7 +46,7 @@ async fn measure(arguments: &str) {
             }
         });
     }
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         frames.iter().for_each(|count| count.store(0, Ordering::Relaxed));
         let (_, before) = usage(&server);
         tokio::time::sleep(ROUND).await;
@@ -62,6 +62,8 @@ async fn measure(arguments: &str) {
 
 #[tokio::main]
 async fn main() {
-    measure("-a --loop").await;
-    measure("-a --loop --broadcast").await;
+    let rounds = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(3);
+    for arguments in ["-a --loop", "-a --loop -f 30", "-a --loop -f 30 --broadcast", "--soup -f 30"] {
+        measure(arguments, rounds).await;
+    }
 }
