@@ -44,16 +44,24 @@ fn total<W: Word>([above, level, below]: [[W; 2]; 3]) -> [W; 4] {
 pub struct Conway;
 
 impl Circuit<1> for Conway {
-    type Sums<W: Word> = [W; 2];
+    /// The sum of all three cells, and the sum of the outer two.
+    type Sums<W: Word> = [[W; 2]; 2];
 
     #[inline(always)]
-    fn sums<W: Word>([west]: [W; 1], [centre]: [W; 1], [east]: [W; 1]) -> [W; 2] {
-        add(west, centre, east)
+    fn sums<W: Word>([west]: [W; 1], [centre]: [W; 1], [east]: [W; 1]) -> [[W; 2]; 2] {
+        if W::FUSES { [add(west, centre, east); 2] } else { [add(west, east, centre), [west ^ east, west & east]] }
     }
 
     #[inline(always)]
-    fn next<W: Word>(&self, _: W::Isa, rows: [[W; 2]; 3], [alive]: [W; 1]) -> [W; 1] {
-        let [odd, a, b, four] = total(rows);
+    fn next<W: Word>(&self, _: W::Isa, rows: [[[W; 2]; 2]; 3], [alive]: [W; 1]) -> [W; 1] {
+        let [[above, _], [level, beside], [below, _]] = rows;
+        if !W::FUSES {
+            // In two-input gates it is cheaper to leave the centre out: two or three neighbours is exactly one two.
+            let [odd, carry] = add(above[0], below[0], beside[0]);
+            let (a, b, c) = (above[1], below[1], beside[1]);
+            return [(a ^ b ^ c ^ carry) & ((a | b) ^ (c | carry)) & (odd | alive)];
+        }
+        let [odd, a, b, four] = total([above, level, below]);
         // A total of 3, or of 4 in a live cell. A search of all three-gate circuits found this one.
         let eligible = gate!(odd, four, alive => odd & !four | alive & !odd);
         let one_two = gate!(a, b, four => a ^ b | a & four);
@@ -61,36 +69,44 @@ impl Circuit<1> for Conway {
     }
 
     #[inline(always)]
-    fn words<W: Word>(sums: &mut [W; 2]) -> &mut [W] {
-        sums
+    fn words<W: Word>(sums: &mut [[W; 2]; 2]) -> &mut [W] {
+        sums.as_flattened_mut()
     }
 }
 
-/// Any Life-like or Generations rule, by looking the total up in masks of all zeros or all ones.
+/// Any Life-like or Generations rule, as a polynomial in the bits of the total whose coefficients are masks.
+///
+/// It is a table of differences: looking up plain values would take three gates a choice, where this takes two.
 #[derive(Clone, Copy)]
 pub struct Table {
-    born: [u64; 10],
-    survives: [u64; 10],
+    /// At twice the total, plus one for a live cell.
+    coefficients: [u64; 20],
     /// The bits of the number of states: a cell that ages to it is dead.
     expired: [u64; 8],
 }
 
 impl Table {
     pub fn new(rule: Totalistic) -> Self {
-        fn masks<const N: usize>(bits: u16) -> [u64; N] {
-            std::array::from_fn(|bit| u64::from(bits >> bit & 1).wrapping_neg())
-        }
+        let mask = |bits: u16, bit: usize| u64::from(bits >> bit & 1).wrapping_neg();
         // A live cell counts itself in the total.
-        Self { born: masks(rule.birth), survives: masks(rule.survival << 1), expired: masks(rule.states) }
+        let mut coefficients: [u64; 20] = std::array::from_fn(|n| mask([rule.birth, rule.survival << 1][n % 2], n / 2));
+        for bit in [1, 2, 4, 8, 16] {
+            (0..20).filter(|n| n & bit != 0).for_each(|n| coefficients[n] ^= coefficients[n ^ bit]);
+        }
+        Self { coefficients, expired: std::array::from_fn(|bit| mask(rule.states, bit)) }
     }
 
     #[inline(always)]
     fn entry<W: Word>(&self, isa: W::Isa, alive: W, odd: W, even_total: usize) -> W {
-        let if_even = select(alive, W::splat(isa, self.survives[even_total]), W::splat(isa, self.born[even_total]));
-        let if_odd =
-            select(alive, W::splat(isa, self.survives[even_total + 1]), W::splat(isa, self.born[even_total + 1]));
-        select(odd, if_odd, if_even)
+        let masks = &self.coefficients[2 * even_total..];
+        let if_even = flip(W::splat(isa, masks[0]), alive, W::splat(isa, masks[1]));
+        flip(if_even, odd, flip(W::splat(isa, masks[2]), alive, W::splat(isa, masks[3])))
     }
+}
+
+#[inline(always)]
+fn flip<W: Word>(value: W, condition: W, change: W) -> W {
+    gate!(value, condition, change => value ^ condition & change)
 }
 
 /// The cells in state 2 or above.
@@ -115,9 +131,9 @@ impl<const P: usize> Circuit<P> for Table {
     fn next<W: Word>(&self, isa: W::Isa, rows: [[W; 2]; 3], cells: [W; P]) -> [W; P] {
         let [odd, a, b, c] = total(rows);
         let (two, four, eight) = (a ^ b, gate!(a, b, c => a & b ^ c), gate!(a, b, c => a & b & c));
-        let below_four = select(two, self.entry(isa, cells[0], odd, 2), self.entry(isa, cells[0], odd, 0));
-        let from_four = select(two, self.entry(isa, cells[0], odd, 6), self.entry(isa, cells[0], odd, 4));
-        let lives = select(eight, self.entry(isa, cells[0], odd, 8), select(four, from_four, below_four));
+        let below_four = flip(self.entry(isa, cells[0], odd, 0), two, self.entry(isa, cells[0], odd, 2));
+        let from_four = flip(self.entry(isa, cells[0], odd, 4), two, self.entry(isa, cells[0], odd, 6));
+        let lives = flip(flip(below_four, four, from_four), eight, self.entry(isa, cells[0], odd, 8));
         if P == 1 {
             return [lives; P];
         }
@@ -159,14 +175,21 @@ fn any<W: Word>([a, b, c]: Count<W>) -> W {
     gate!(a, b, c => a | b | c)
 }
 
-/// The first count where the cell is red, the second where it is green, and otherwise the third.
+/// The first count where `condition` is set, and elsewhere the second.
 #[inline(always)]
-fn choose<W: Word>(red: W, green: W, [r, g, b]: [Count<W>; 3]) -> Count<W> {
-    [
-        select(red, r[0], select(green, g[0], b[0])),
-        select(red, r[1], select(green, g[1], b[1])),
-        select(red, r[2], select(green, g[2], b[2])),
-    ]
+fn choose<W: Word>(condition: W, set: Count<W>, clear: Count<W>) -> Count<W> {
+    [select(condition, set[0], clear[0]), select(condition, set[1], clear[1]), select(condition, set[2], clear[2])]
+}
+
+/// Two counts, exchanged where `condition` is set.
+#[inline(always)]
+fn exchange<W: Word>(condition: W, mut left: Count<W>, mut right: Count<W>) -> [Count<W>; 2] {
+    for bit in 0..3 {
+        let (a, b) = (left[bit], right[bit]);
+        left[bit] = gate!(condition, a, b => a ^ condition & (a ^ b));
+        right[bit] = gate!(condition, a, b => b ^ condition & (a ^ b));
+    }
+    [left, right]
 }
 
 #[inline(always)]
@@ -197,14 +220,16 @@ impl Circuit<2> for Rgb {
         let (red_may, green_may) = (any_red & !any_blue, any_green & !any_red);
         let red = gate!(low, high, red_may => !high & (low | red_may));
         let green = gate!(low, high, green_may => !low & (high | green_may));
-        let like = choose(red, green, [reds, greens, blues]);
-        let prey = choose(red, green, [greens, blues, reds]);
-        let predators = choose(red, green, [blues, reds, greens]);
+
+        // Two exchanges set the predators apart. The other two counts are added, so their order does not matter.
+        let [first, rest] = exchange(green, reds, blues);
+        let [predators, second] = exchange(red | green, greens, rest);
+        let like = choose(red, first, second);
 
         // With the cell itself among the friendly: more predators convert it, and as many stifle it.
-        let [twos, carry] = add(like[1], prey[1], like[0] & prey[0]);
-        let [fours, eights] = add(like[2], prey[2], carry);
-        let friendly = [like[0] ^ prey[0], twos, fours | eights];
+        let [twos, carry] = add(first[1], second[1], first[0] & second[0]);
+        let [fours, eights] = add(first[2], second[2], carry);
+        let friendly = [first[0] ^ second[0], twos, fours | eights];
         let outnumbered = exceeds(predators, friendly);
         let safe = exceeds(friendly, predators);
         let [f0, f1, f2] = friendly;

@@ -10,6 +10,9 @@ const MARGIN: usize = TILE_SIDE / 2;
 /// The most generations that one window can be stepped.
 pub const WINDOW_GENERATIONS: u32 = MARGIN as u32;
 
+/// The last generations of a run, which are stepped without the rows that can no longer reach the centre.
+const LATE_GENERATIONS: usize = 8;
+
 #[repr(align(64))]
 pub struct Window<const P: usize>([[u64; SIDE]; P]);
 
@@ -67,27 +70,41 @@ impl<const P: usize> Window<P> {
         if generations == 0 {
             return self.write_centre(centre);
         }
-        // Give each lane a strip of rows, so that the rows above and below are in the words before and after.
-        for rows in &mut self.0 {
-            for _ in 0..W::LANES.ilog2() {
-                shuffle::<W>(isa, rows);
-            }
-        }
-        for _ in 0..generations {
-            self.step::<W, C>(isa, circuit);
-        }
-        for rows in &mut self.0 {
-            for _ in 0..W::LANES.ilog2() {
-                unshuffle::<W>(isa, rows);
-            }
-        }
+        // Eight lanes hold the whole window in registers, and are left to run it in one go.
+        let late = if W::LANES < 8 { generations.min(LATE_GENERATIONS as u32) } else { 0 };
+        self.run::<W, C, SIDE>(isa, circuit, generations - late);
+        self.run::<W, C, { TILE_SIDE + 2 * LATE_GENERATIONS }>(isa, circuit, late);
         self.write_centre(centre);
     }
 
+    /// Steps only the middle `ROWS` rows.
     #[inline(always)]
-    fn step<W: Word, C: Circuit<P>>(&mut self, isa: W::Isa, circuit: &C) {
-        let last = SIDE / W::LANES - 1;
-        let (mut level, bottom) = (self.sums::<W, C>(isa, 0), self.sums::<W, C>(isa, last));
+    fn run<W: Word, C: Circuit<P>, const ROWS: usize>(&mut self, isa: W::Isa, circuit: &C, generations: u32) {
+        if generations == 0 {
+            return;
+        }
+        let top = (SIDE - ROWS) / 2;
+        // Give each lane a strip of rows, so that the rows above and below are in the words before and after.
+        for rows in &mut self.0 {
+            for _ in 0..W::LANES.ilog2() {
+                shuffle::<W, ROWS>(isa, &mut rows[top..].as_chunks_mut().0[0]);
+            }
+        }
+        for _ in 0..generations {
+            self.step::<W, C, ROWS>(isa, circuit);
+        }
+        for rows in &mut self.0 {
+            for _ in 0..W::LANES.ilog2() {
+                unshuffle::<W, ROWS>(isa, &mut rows[top..].as_chunks_mut().0[0]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step<W: Word, C: Circuit<P>, const ROWS: usize>(&mut self, isa: W::Isa, circuit: &C) {
+        let top = (SIDE - ROWS) / 2 / W::LANES;
+        let last = top + ROWS / W::LANES - 1;
+        let (mut level, bottom) = (self.sums::<W, C>(isa, top), self.sums::<W, C>(isa, last));
         let (mut above, mut beyond) = (bottom, level);
         for word in C::words(&mut above) {
             *word = word.previous_lanes();
@@ -95,7 +112,7 @@ impl<const P: usize> Window<P> {
         for word in C::words(&mut beyond) {
             *word = word.next_lanes();
         }
-        for index in 0..last - 1 {
+        for index in top..last - 1 {
             let below = self.sums::<W, C>(isa, index + 1);
             self.replace::<W, C>(isa, circuit, index, [above, level, below]);
             (above, level) = (level, below);
@@ -148,23 +165,23 @@ pub fn changes(old: &[Plane], new: &[Plane]) -> [u32; 2] {
 
 /// A perfect shuffle: the first half of the rows interleaved with the second.
 #[inline(always)]
-fn shuffle<W: Word>(isa: W::Isa, rows: &mut [u64; SIDE]) {
+fn shuffle<W: Word, const ROWS: usize>(isa: W::Isa, rows: &mut [u64; ROWS]) {
     let old = *rows;
-    for index in 0..SIDE / 2 / W::LANES {
+    for index in 0..ROWS / 2 / W::LANES {
         let at = index * W::LANES;
-        let (low, high) = W::load(isa, &old[at..]).zip(W::load(isa, &old[SIDE / 2 + at..]));
+        let (low, high) = W::load(isa, &old[at..]).zip(W::load(isa, &old[ROWS / 2 + at..]));
         low.store(&mut rows[2 * at..]);
         high.store(&mut rows[2 * at + W::LANES..]);
     }
 }
 
 #[inline(always)]
-fn unshuffle<W: Word>(isa: W::Isa, rows: &mut [u64; SIDE]) {
+fn unshuffle<W: Word, const ROWS: usize>(isa: W::Isa, rows: &mut [u64; ROWS]) {
     let old = *rows;
-    for index in 0..SIDE / 2 / W::LANES {
+    for index in 0..ROWS / 2 / W::LANES {
         let at = index * W::LANES;
         let (even, odd) = W::load(isa, &old[2 * at..]).unzip(W::load(isa, &old[2 * at + W::LANES..]));
         even.store(&mut rows[at..]);
-        odd.store(&mut rows[SIDE / 2 + at..]);
+        odd.store(&mut rows[ROWS / 2 + at..]);
     }
 }

@@ -11,6 +11,8 @@ pub trait Word:
     /// Proof that the processor has this word's instructions.
     type Isa: Copy + Send + Sync + 'static;
     const LANES: usize;
+    /// Whether any function of three words is one instruction.
+    const FUSES: bool = false;
 
     /// Runs `work` with this word's instructions enabled. All that it calls must be inlined into it.
     fn enable<R>(isa: Self::Isa, work: impl FnOnce() -> R) -> R;
@@ -139,7 +141,7 @@ macro_rules! vector_word {
             fn unzip(self, other: Self) -> (Self, Self) {
                 self.deinterleave(other)
             }
-            $(#[inline(always)] $fuse)?
+            $(const FUSES: bool = true; #[inline(always)] $fuse)?
         }
     };
 }
