@@ -1,7 +1,5 @@
 //! The part of a pattern worth following: all of it but the small ships that are leaving it.
 
-use rustc_hash::FxHashSet;
-
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 
@@ -13,35 +11,56 @@ const MOST_CELLS: u128 = 4000;
 const ROOMY_HEIGHT: u64 = 32;
 
 pub fn of(pattern: &Pattern) -> Option<Rect> {
-    let mut unvisited = FxHashSet::default();
+    let mut cells = Vec::new();
     if pattern.world.area().is_none() && pattern.population() <= MOST_CELLS {
-        pattern.for_each_cell(|point, _| unvisited.extend([point])).ok()?;
+        pattern.for_each_cell(|point, _| cells.push((point.y, point.x))).ok()?;
     }
-    let mut core = None;
-    for first in Vec::from_iter(unvisited.iter().copied()) {
-        let Some((population, bounds)) = take_object(first, &mut unvisited) else { continue };
-        let sides = [bounds.width().min(bounds.height()), bounds.width().max(bounds.height())];
-        core = Rect::around([core, Some(bounds).filter(|_| !ESCAPEES.contains(&(population, sides)))]);
-    }
+    let stays = |&(population, bounds): &(usize, Rect)| {
+        !ESCAPEES.contains(&(population, [bounds.width().min(bounds.height()), bounds.width().max(bounds.height())]))
+    };
+    let core = objects(cells).filter(stays).map(|(_, bounds)| bounds).reduce(Rect::union);
     let Some(core) = core else { return pattern.bounds() };
     core.grown(ROOMY_HEIGHT.saturating_sub(core.height()) as i64).intersection(pattern.bounds()?)
 }
 
-/// Removes the cells that are linked to `first` by gaps of at most one cell, and gives their number and bounds.
-fn take_object(first: Point, unvisited: &mut FxHashSet<Point>) -> Option<(usize, Rect)> {
-    let mut pending = vec![unvisited.take(&first)?];
-    let (mut population, mut bounds) = (0, Rect::sized(first, 1, 1));
-    while let Some(cell) = pending.pop().map(|point| Rect::sized(point, 1, 1)) {
-        (population, bounds) = (population + 1, bounds.union(cell));
-        pending.extend(cell.grown(2).points().filter(|near| unvisited.remove(near)));
+/// The population and bounds of each group of cells, given as (y, x), that are linked by gaps of at most one cell.
+fn objects(mut cells: Vec<(i64, i64)>) -> impl Iterator<Item = (usize, Rect)> {
+    cells.sort_unstable();
+    // A group is kept at its latest cell, which the links of its other cells lead to.
+    let mut groups: Vec<Option<(usize, Rect)>> = Vec::with_capacity(cells.len());
+    let mut links = Vec::from_iter(0..cells.len());
+    // The first cell that can be in reach, in this row and in each of the two above.
+    let mut starts = [0; 3];
+    for (latest, &(y, x)) in cells.iter().enumerate() {
+        let (mut population, mut bounds) = (1, Rect::sized(Point::new(x, y), 1, 1));
+        for (up, start) in (0..).zip(&mut starts) {
+            *start += cells[*start..].iter().take_while(|&&cell| cell < (y - up, x - 2)).count();
+            for mut member in (*start..latest).take_while(|&near| cells[near] <= (y - up, x + 2)) {
+                while member != latest {
+                    if let Some((count, area)) = groups[member].take() {
+                        (population, bounds) = (population + count, bounds.union(area));
+                    }
+                    member = std::mem::replace(&mut links[member], latest);
+                }
+            }
+        }
+        groups.push(Some((population, bounds)));
     }
-    Some((population, bounds))
+    groups.into_iter().flatten()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::built_in;
+
+    #[test]
+    fn cells_are_linked_across_a_gap_of_one_but_not_of_two() {
+        // Two arms that meet only at the bottom, and a cell just out of reach on either side.
+        let cells = vec![(0, 0), (0, 4), (2, 0), (2, 4), (4, 2), (0, 7), (7, 2)];
+        let found = Vec::from_iter(objects(cells).map(|(count, bounds)| (count, bounds.width(), bounds.height())));
+        assert_eq!(found, [(1, 1, 1), (5, 5, 5), (1, 1, 1)]);
+    }
 
     #[test]
     fn escaped_gliders_are_left_out_but_a_lone_one_is_followed() {
