@@ -70,8 +70,8 @@ pub fn name_key(name: &str) -> String {
     name.chars().filter(|c| !c.is_whitespace() && !"-_'’".contains(*c)).flat_map(char::to_lowercase).collect()
 }
 
-/// "did you mean …?" with the known names nearest to a wrong one, if any is near.
-pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+/// The known names that are near a wrong one, nearest first.
+pub fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let wrong: String = name_key(wrong).chars().take(80).collect();
     let likeness = |name: &str| {
         let name = name_key(name);
@@ -80,8 +80,18 @@ pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> 
     };
     let mut near: Vec<_> = known.into_iter().map(|name| (likeness(name), name)).filter(|n| n.0 >= 0.5).collect();
     near.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let names: Vec<_> = near.iter().take(3).map(|(_, name)| format!("\"{name}\"")).collect();
-    (!names.is_empty()).then(|| format!("did you mean {}?", names.join(" or ")))
+    near.into_iter().map(|(_, name)| name).collect()
+}
+
+/// "did you mean …?" with the first few different names, if there are any.
+pub fn did_you_mean<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let mut seen = std::collections::BTreeSet::new();
+    let names = names.into_iter().filter(|name| seen.insert(*name)).take(3).map(|name| format!("\"{name}\""));
+    names.reduce(|list, name| format!("{list} or {name}")).map(|list| format!("did you mean {list}?"))
+}
+
+pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    did_you_mean(nearest(wrong, known))
 }
 
 /// A suggestion if there is a near name, and otherwise the whole choice.

@@ -90,7 +90,9 @@ impl Library {
         by(|entry| Some(text::name_key(entry.name())))
             .or_else(|| by(|entry| entry.stem().map(|stem| text::name_key(&stem))))
             .ok_or_else(|| {
-                let hint = text::suggestion(name, self.names()).unwrap_or("--list shows the names".to_owned());
+                let found = search(&self.entries, name);
+                let likely = found.iter().take(2).map(|entry| entry.name()).chain(text::nearest(name, self.names()));
+                let hint = text::did_you_mean(likely).unwrap_or("--list shows the names".to_owned());
                 Error::invalid(format!("there is no pattern or file called \"{name}\"; {hint}"))
             })
     }

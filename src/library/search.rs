@@ -22,7 +22,7 @@ pub fn search(entries: &[Arc<Entry>], query: &str) -> Vec<Arc<Entry>> {
     let mut scores = vec![Some(0); entries.len()];
     for word in &words {
         let atom = Atom::new(word, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy, false);
-        let score = |(entry, fields): (&Arc<Entry>, &[(u32, String); 3])| {
+        let score = |(entry, fields): (&Arc<Entry>, &[(u32, String); 4])| {
             let fuzzy = atom.score(Utf32Str::new(entry.name(), &mut characters), &mut matcher).map(u32::from);
             let whole = fields.iter().find(|field| field.1.contains(word)).map(|field| field.0);
             fuzzy.into_iter().chain(whole).reduce(|a, b| a + b)
@@ -39,17 +39,22 @@ pub fn search(entries: &[Arc<Entry>], query: &str) -> Vec<Arc<Entry>> {
     }
     let whole = name_key(query);
     let mut ranked: Vec<_> = entries.iter().zip(scores).filter(|(_, score)| score.is_some()).collect();
-    ranked.sort_by_cached_key(|(entry, score)| (name_key(entry.name()) != whole, Reverse(*score)));
+    ranked.sort_by_cached_key(|(entry, score)| {
+        // A name that is the query comes first, then one that is a slip away from it.
+        let slips = strsim::osa_distance(&name_key(entry.name()), &whole).min(if whole.len() > 3 { 2 } else { 1 });
+        (slips, entry.fault().is_some(), Reverse(*score))
+    });
     ranked.into_iter().map(|(entry, _)| entry.clone()).collect()
 }
 
-fn weighted_fields(entry: &Entry) -> [(u32, String); 3] {
+fn weighted_fields(entry: &Entry) -> [(u32, String); 4] {
     let rule = entry.rule.map(|rule| rule.label()).unwrap_or_default();
     let about = &entry.about;
     [
         (3000, format!("{} {}", about.name, entry.stem().unwrap_or_default())),
         (2000, format!("{}s {rule}", about.category)),
-        (1000, format!("{} {}", about.description, about.discoverer.as_deref().unwrap_or_default())),
+        (1000, about.description.clone()),
+        (500, about.discoverer.clone().unwrap_or_default()),
     ]
     .map(|(weight, text)| (weight, text.to_lowercase()))
 }

@@ -81,7 +81,8 @@ fn search_covers_every_field_and_forgives_a_slip() {
         assert_eq!(first(query).as_deref(), Some(name), "{query}");
     }
     assert!(search(&library.entries, "b36/s23").iter().any(|entry| entry.rule == "HighLife".parse().ok()));
-    assert!(search(&library.entries, "gosper").iter().any(|entry| entry.name() == "Glider Gun"));
+    assert_eq!([first("gosper"), first("glidr")], ["Glider Gun", "Glider"].map(|name| Some(name.to_owned())));
+    assert!(library.get("lwss").unwrap_err().to_string().contains("did you mean \"Lightweight Spaceship\""));
     assert_eq!(first("zzzzqq"), None);
 }
 
