@@ -20,6 +20,7 @@ use super::undo::Undo;
 use super::watching::Scene;
 use crate::action::Action;
 use crate::config::Config;
+use crate::geometry::Point;
 use crate::keymap::Key;
 use crate::library::Library;
 use crate::programme::Programme;
@@ -95,8 +96,10 @@ pub struct App {
     pub(super) info: bool,
     pub(super) marks: bool,
     pub(super) message: Option<Message>,
+    /// The cell that was clicked to ask why, while paused.
+    pub(super) asked: Option<Point>,
     /// The cell that a drag began on, and whether the pointer has moved since.
-    pub(super) grabbed: Option<(crate::geometry::Point, bool)>,
+    pub(super) grabbed: Option<(Point, bool)>,
     /// The presenter's latest scene, for a watcher.
     pub(super) scene: Option<Arc<Scene>>,
     /// How many are watching, for a presenter.
@@ -134,6 +137,7 @@ impl App {
             info: config.info,
             marks: false,
             message: None,
+            asked: None,
             grabbed: None,
             scene: None,
             audience: None,
@@ -265,7 +269,7 @@ impl App {
             && (pattern.rule, pattern.world) != (before.pattern.rule, before.pattern.world)
         {
             self.tell(format!(
-                "Back before your change: {}, {}. One made at generation 0 lasts.",
+                "Before your change this was {}, {}. To change the whole run, reset first.",
                 pattern.rule.label(),
                 pattern.world
             ));

@@ -128,6 +128,7 @@ impl App {
         let question = match (self.saving.last_edit, &intent) {
             (None, _) => return self.carry_out(intent),
             (_, Intent::Quit) => "Quit, and lose your unsaved edits?".to_owned(),
+            (_, Intent::Reset) => "Reset, and lose your unsaved edits after generation 0?".to_owned(),
             (Some(generation), Intent::EditThePast) => {
                 format!("Editing here loses your unsaved edits at generation {}. Go on?", text::grouped(generation))
             }

@@ -66,12 +66,9 @@ impl App {
             let follow = self.stage.follow;
             self.zoom_to_whole_characters();
             self.take_camera(Follow::Off);
-            self.editor = Some(Editor {
-                cursor: self.in_world(self.stage.camera.centre),
-                species: 1,
-                tool: Tool::Pencil,
-                follow,
-            });
+            let in_view = self.stage.camera.whole_cells(self.canvas());
+            let start = self.asked.take().filter(|&cell| in_view.contains(cell)).unwrap_or(self.stage.camera.centre);
+            self.editor = Some(Editor { cursor: self.in_world(start), species: 1, tool: Tool::Pencil, follow });
         }
     }
 
@@ -199,6 +196,7 @@ impl App {
                 if matches!(tool, Tool::Pen(_) | Tool::Stamp { lifted: true, .. }) {
                     *tool = Tool::Pencil;
                 }
+                self.message = None;
                 let present = &self.stage.frame;
                 let moment = if action == Action::Undo { self.undo.undo(present) } else { self.undo.redo(present) };
                 self.put_board(moment.ok_or_else(|| Error::invalid(format!("There is nothing to {}", action.name())))?);

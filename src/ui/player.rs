@@ -103,8 +103,8 @@ impl App {
             (Gesture::Release, Some((cell, moved))) => {
                 self.grabbed = None;
                 let asks_why = !moved && !self.playing && self.stage.camera.zoom >= Zoom::WHOLE_CHARACTERS;
-                if let Some(reason) = self.why(cell).filter(|_| asks_why) {
-                    self.tell(reason);
+                if asks_why {
+                    (self.asked, self.message) = (Some(cell).filter(|&cell| self.why(cell).is_some()), None);
                 }
             }
             _ => {}
@@ -119,7 +119,7 @@ impl App {
     }
 
     pub(super) fn set_playing(&mut self, playing: bool) {
-        self.playing = playing;
+        (self.playing, self.asked) = (playing, None);
         self.send(Command::Play(playing));
     }
 
@@ -171,7 +171,7 @@ impl App {
     fn close_something(&mut self) {
         if self.stage.frame.goal.is_some() || !self.playing && !self.stage.is_current() {
             self.pause();
-        } else if self.message.take().is_none() {
+        } else if self.message.take().is_none() && self.asked.take().is_none() {
             (self.info, self.marks) = (false, false);
         }
     }
@@ -193,6 +193,10 @@ impl App {
     /// Puts the live board under another rule or in another world.
     pub(super) fn change_board(&mut self, overrides: Overrides) {
         self.hold_tour();
+        let species = self.stage.frame.pattern.species().into_iter().flatten().filter(|&count| count > 0).count();
+        if species > 1 && overrides.rule.is_some_and(|rule| !rule.is_rgb()) {
+            self.tell("This rule has no species, so they have merged. Undo, in the editor, brings them back.");
+        }
         self.undo.remember(&self.stage.frame);
         self.send(Command::Override(overrides));
     }

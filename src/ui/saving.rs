@@ -7,6 +7,7 @@ use super::app::{App, Overlay, Role};
 use super::dialog::{Dialog, Intent};
 use super::event::{Effect, SaveJob};
 use super::field::Field;
+use crate::action::Action;
 use crate::error::{Error, Result};
 use crate::library::Entry;
 use crate::pattern::{About, Pattern};
@@ -45,11 +46,27 @@ impl App {
         let words =
             self.stage.frame.pattern.name().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let stem = words.collect::<Vec<_>>().join("-").to_lowercase();
-        let path = library.clone().unwrap_or_default().join(format!("my-{}.rle", stem.trim_start_matches("my-")));
+        let name = |suffix: &str| {
+            library.clone().unwrap_or_default().join(format!("my-{}{suffix}.rle", stem.trim_start_matches("my-")))
+        };
+        // A pattern of the user's is offered its own file; anything else, one that the library does not have.
+        let is_free = |path: &PathBuf| self.library.entries.iter().all(|entry| entry.path.as_ref() != Some(path));
+        let numbered = (2..1000).map(|number| name(&format!("-{number}")));
+        let path = [name("")].into_iter().chain(numbered).find(|path| stem.starts_with("my-") || is_free(path));
+        let path = path.unwrap_or_else(|| name(""));
         let in_home = home.as_ref().and_then(|home| path.strip_prefix(home).ok()).map(|rest| Path::new("~").join(rest));
         let offer = self.saving.typed.clone().unwrap_or(in_home.unwrap_or(path).display().to_string());
         self.overlay = Some(Overlay::Dialog(Dialog::Save(Field::with(offer))));
         self.pause();
+    }
+
+    /// A warning for someone who has drawn a board and then run it.
+    pub(super) fn save_caution(&self) -> Option<String> {
+        let (shown, drawn) = (self.stage.frame.generation, self.saving.last_edit?);
+        let (shown_at, drawn_at, go_to) = (text::grouped(shown), text::grouped(drawn), self.key_for(Action::GoTo));
+        (shown != drawn).then(|| {
+            format!("This saves generation {shown_at}. For what you drew, cancel and go to {drawn_at} with {go_to}.")
+        })
     }
 
     pub(super) fn save_to(&mut self, typed: &str) -> Result<()> {
@@ -99,7 +116,8 @@ impl App {
     }
 
     pub(super) fn saved(&mut self, path: &Path, outcome: Result<Pattern>) {
-        let shown = text::printable(&path.display().to_string());
+        let place = if path.parent() == Some(Path::new("")) { " in the current folder" } else { "" };
+        let shown = text::printable(&format!("{}{place}", path.display()));
         match outcome {
             Err(error) => self.complain(error),
             Ok(_) if Output::for_path(path) == Ok(Output::Animation) => {

@@ -12,6 +12,7 @@ use crate::pattern::{About, Pattern};
 use crate::render::{Camera, Glyphs, Zoom};
 use crate::rule::Rule;
 use crate::simulation::{Command, Load, Source};
+use crate::text;
 
 /// How long the last generation stays in view, and how long an error does.
 const LINGER: Duration = Duration::from_millis(300);
@@ -65,13 +66,30 @@ impl App {
     pub(super) fn open(&mut self) {
         let rule = self.programme.overrides.rule.unwrap_or(Rule::RGB);
         self.load(self.programme.opening(self.soup_size(rule), &self.config));
-        let count = self.programme.playlist.entries.len();
-        if self.programme.whole_playlist && !self.programme.tour && count > 1 {
+        if !self.programme.whole_playlist {
+            return;
+        }
+        let entries = self.programme.playlist.entries.iter().cloned();
+        let (good, bad): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.fault().is_none());
+        let greeting = (!self.programme.tour && good.len() > 1).then(|| {
             let (next, browse) = (self.key_for(Action::Next), self.key_for(Action::Browse));
-            self.tell(format!(
-                "{} patterns: {next} for the next, {browse} to browse them",
-                crate::text::grouped(count)
-            ));
+            format!("{} patterns: {next} for the next, {browse} to browse them", text::grouped(good.len()))
+        });
+        if let Some(words) = greeting.into_iter().chain(self.skipping(&bad)).reduce(|a, b| format!("{a}. {b}")) {
+            self.tell(words);
+        }
+    }
+
+    /// What to say about entries that cannot be played.
+    fn skipping(&self, bad: &[Arc<Entry>]) -> Option<String> {
+        match bad {
+            [] => None,
+            [only] => only.fault().map(|fault| format!("Skipping {}", self.describe(fault))),
+            _ => Some(format!(
+                "Skipping {} files that cannot be opened; {} shows why",
+                text::grouped(bad.len()),
+                self.key_for(Action::Browse)
+            )),
         }
     }
 
@@ -90,7 +108,7 @@ impl App {
         }
         self.tour = Tour { length, ..Tour::default() };
         (self.editor, self.saving, self.source) = (None, Default::default(), Some(source.clone()));
-        self.message.take_if(|message| message.until.is_none());
+        (self.message, self.asked) = (None, None);
         self.undo.clear();
         self.send(Command::Load(Box::new(Load {
             playing: self.playing,
@@ -135,18 +153,25 @@ impl App {
         self.start_editing();
     }
 
-    /// Plays the entry some places along the playlist.
+    /// Plays the entry some places along the playlist, or the nearest beyond it that is not known to be bad.
     pub(super) fn move_along(&mut self, places: isize) {
-        let count = self.programme.playlist.entries.len();
+        let entries = &self.programme.playlist.entries;
         let from_entry = matches!(self.source, Some(Source::Entry(..)));
-        let index = self.programme.first as isize + if from_entry { places } else { places.min(0) };
-        if self.programme.tour && !self.programme.looping && index >= count as isize {
-            return self.effects.push(Effect::Quit);
+        let start = self.programme.first as isize + if from_entry { places } else { places.min(0) };
+        let (count, has_ends) = (entries.len() as isize, self.programme.tour && !self.programme.looping);
+        let path = (0..count).map(|n| if places < 0 { start - n } else { start + n });
+        let path = path.take_while(|index| !has_ends || (0..count).contains(index));
+        let mut path = path.map(|index| index.rem_euclid(count) as usize).peekable();
+        let bad = std::iter::from_fn(|| path.next_if(|&index| entries[index].fault().is_some()));
+        let notice = self.skipping(&Vec::from_iter(bad.map(|index| entries[index].clone())));
+        match path.next() {
+            None if has_ends && places > 0 => return self.effects.push(Effect::Quit),
+            None if count == 0 => return,
+            found => self.programme.first = found.unwrap_or(self.programme.first),
         }
-        if count > 0 {
-            let stays = self.programme.tour && !self.programme.looping && index < 0;
-            self.programme.first = if stays { 0 } else { index.rem_euclid(count as isize) as usize };
-            self.load(self.programme.entry(self.programme.first));
+        self.load(self.programme.entry(self.programme.first));
+        if let Some(notice) = notice {
+            self.tell(notice);
         }
     }
 

@@ -6,7 +6,7 @@ use super::app::App;
 use super::stage::Follow;
 use super::tour::Tour;
 use crate::action::Action;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::render::Camera;
 use crate::simulation::Frame;
 
@@ -23,7 +23,8 @@ pub struct Scene {
     info: bool,
     marks: bool,
     /// The presenter's cursor, while editing.
-    pub(super) cursor: Option<crate::geometry::Point>,
+    pub(super) cursor: Option<Point>,
+    asked: Option<Point>,
 }
 
 impl App {
@@ -40,6 +41,7 @@ impl App {
             info: self.info,
             marks: self.marks,
             cursor: self.editor.as_ref().map(|editor| editor.cursor),
+            asked: self.asked,
         }
     }
 
@@ -79,6 +81,7 @@ impl App {
             self.info = scene.info;
         }
         (self.playing, self.speed, self.tour, self.marks) = (scene.playing, scene.speed, scene.tour, scene.marks);
+        self.asked = scene.asked;
         self.stage.show(scene.frame.clone());
         self.plot_population();
         if scene.view.is_none() && self.stage.follow != Follow::Fit {

@@ -67,12 +67,12 @@ pub fn serve(mut setup: Setup, serving: &Serving) -> Result<()> {
         signals::listen(false, move |_| mailbox.end(""))?;
     }
     let reach = if server.address.ip().is_loopback() {
-        "this machine only; for others, serve 0.0.0.0:2222"
+        "this machine only; for others, use --serve 0.0.0.0:2222"
     } else {
         "other machines too"
     };
     let words = format!(
-        "rglife is serving on {} ({reach})\n  join:      {invitation}\n  host key:  {fingerprint}",
+        "rglife is serving on {}\n  join:      {invitation}\n  host key:  {fingerprint}\n  open to:   {reach}",
         server.address
     );
     writeln!(std::io::stderr(), "{words}").ok();

@@ -102,6 +102,14 @@ fn a_save_goes_to_the_users_library_and_shows_in_the_browser() {
 }
 
 #[test]
+fn a_second_drawing_is_offered_a_new_name_and_one_that_has_run_gets_a_caution() {
+    let mut rig = blank();
+    let (path, pattern) = rig.press(" s<enter>").saves().remove(0);
+    rig.send(Event::Saved(path, Ok(pattern.into())));
+    rig.press("b ...s").shows("my-untitled-2.rle").shows("This saves generation 3");
+}
+
+#[test]
 fn a_save_asks_before_overwriting_and_a_failed_one_keeps_the_edits() {
     let mut rig = Rig::new("Amulet");
     rig.press("e s<ctrl-u>flat.cells<enter>")

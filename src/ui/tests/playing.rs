@@ -4,7 +4,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::config::overlay;
+use crate::error::Error;
 use crate::geometry::World;
+use crate::library::Entry;
 use crate::pattern::Overrides;
 use crate::rule::Rule;
 use crate::testing::{cell_map, seeded};
@@ -77,6 +79,42 @@ fn a_tour_skips_a_pattern_that_cannot_load() {
     let mut setup = tour(&["Glider Gun", "Block"]);
     setup.programme.overrides.world = Some(World::Torus { width: 9, height: 9 });
     Rig::with(setup, COLOURFUL, (80, 24)).shows("outside the 9x9 torus").wait(2.5).shows("Block ·");
+}
+
+#[test]
+fn files_that_are_known_to_be_bad_are_reported_and_passed_over() {
+    let mut setup = tour(&["Block", "Toad"]);
+    let bad = |name: &str| Entry::unread(name.as_ref(), Some(Error::invalid("no good").in_file(name))).into();
+    setup.programme.playlist.entries.splice(1..1, [bad("a.rle"), bad("b.rle")]);
+    setup.programme.playlist.entries.push(bad("c.rle"));
+    let mut rig = Rig::with(setup.clone(), COLOURFUL, (80, 24));
+    rig.shows("Skipping 3 files").press("n").shows("Toad ·").shows("Skipping 2 files").press("pp").shows("Block ·");
+    assert!(rig.press("nn").has_quit());
+    setup.programme.tour = false;
+    let mut rig = Rig::with(setup, COLOURFUL, (80, 24));
+    rig.shows("2 patterns").press("p").shows("Toad ·").shows("Skipping c.rle: no good");
+}
+
+#[test]
+fn a_clicked_cell_explains_each_generation_to_the_audience_too() {
+    let mut rig = Rig::new("Blinker");
+    let (board, canvas) = (rig.app.layout().board, rig.app.canvas());
+    let is_end = |at: &ratatui::layout::Position| {
+        rig.board().bounds().unwrap().min == rig.app.stage.camera.cell_at(at.x - board.x, at.y - board.y, canvas)
+    };
+    let end = board.positions().find(is_end).unwrap();
+    rig.point(Gesture::Press, end.x, end.y).point(Gesture::Release, end.x, end.y).wait(5.0).shows("dies");
+    let mut watcher = Rig::with(Setup { role: Role::Watcher, ..setup("Block") }, COLOURFUL, (80, 24));
+    watcher.send(Event::Scene(rig.press(".").shows("Birth").app.scene().into()));
+    watcher.shows("Birth");
+    assert!(!rig.press("<esc>").screen().contains("Birth"));
+}
+
+#[test]
+fn merging_the_species_says_so_and_can_be_undone() {
+    let mut rig = Rig::new("Amulet");
+    let cells = cell_map(rig.board());
+    assert_eq!(cell_map(rig.press("ulife<enter>").shows("they have merged").press("ez").board()), cells);
 }
 
 #[test]

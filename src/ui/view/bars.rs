@@ -227,16 +227,23 @@ impl App {
     #[cfg(feature = "window")]
     pub(super) fn summary(&self) -> String {
         let place = self.progress().map_or(String::new(), |(place, count)| format!("Tour {place}/{count}: "));
-        let message = self.message.as_ref().map_or(String::new(), |message| format!("   {}", message.text));
+        let message = self.notice().map_or(String::new(), |text| format!("   {text}"));
         let paused = if self.playing { "" } else { "   paused" };
         let figures: String = self.figures(u16::MAX).spans[1..].iter().map(|span| span.content.as_ref()).collect();
         format!("{place}{}  {figures}{paused}{message}", self.title(usize::MAX)).replace('·', "-")
     }
 
+    /// The message, or else the fate of the cell that was asked about.
+    fn notice(&self) -> Option<String> {
+        let answer = || self.why(self.asked.filter(|_| self.overlay.is_none())?);
+        self.message.as_ref().map(|message| message.text.clone()).or_else(answer)
+    }
+
     pub(super) fn draw_message(&self, within: Area, buffer: &mut Buffer) {
-        let Some(message) = &self.message else { return };
-        let style = if message.until.is_none() { self.look.error() } else { self.look.panel() };
-        let lines = parts::wrapped(&message.text, within.width.saturating_sub(4).min(100), 4, style);
+        let Some(text) = self.notice() else { return };
+        let is_error = self.message.as_ref().is_some_and(|message| message.until.is_none());
+        let style = if is_error { self.look.error() } else { self.look.panel() };
+        let lines = parts::wrapped(&text, within.width.saturating_sub(4).min(100), 4, style);
         let width = lines.iter().map(Line::width).max().unwrap_or(0) as u16 + 4;
         let rows = parts::take_bottom(&mut { within }, lines.len() as u16 + 2);
         let inner = parts::panel(parts::centred(rows, width, rows.height), "", Line::default(), &self.look, buffer);

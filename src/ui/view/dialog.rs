@@ -23,11 +23,13 @@ impl App {
                 vec![input(typed), note("Earlier or later: 500, 1e12, 2^20")],
                 &[("enter", "go"), ("esc", "cancel")],
             ),
-            Dialog::Save(typed) => (
-                "Save as",
-                vec![input(typed), note("The ending picks the format: .rle .cells .lif .mc .toml .png .gif")],
-                &[("enter", "save"), ("ctrl-u", "clear"), ("esc", "cancel")],
-            ),
+            Dialog::Save(typed) => {
+                let lines = [input(typed), note("The ending picks the format: .rle .cells .lif .mc .toml .png .gif")];
+                let caution =
+                    self.save_caution().map(|words| parts::wrapped(&words, inner_width, 2, self.look.accent()));
+                let lines = lines.into_iter().chain(caution.into_iter().flatten()).collect();
+                ("Save as", lines, &[("enter", "save"), ("ctrl-u", "clear"), ("esc", "cancel")])
+            }
             Dialog::Rule { typed, selected } => {
                 let rows = RULE_ROWS.min(usize::from(within.height).saturating_sub(4)).max(1);
                 let lines = [input(typed), note("Pick one, or type any such as B36/S23 or B2/S/C3")];

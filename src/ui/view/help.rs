@@ -34,7 +34,7 @@ const ALSO_IN_EDITOR: [Action; 15] = [
 impl App {
     fn help_lines(&self) -> Vec<Line<'static>> {
         let editing = self.editor.is_some();
-        let (actions, mouse) = match self.role {
+        let (mut actions, mouse) = match self.role {
             Role::Watcher => (WATCHER_ACTIONS.to_vec(), "You are watching a live broadcast."),
             _ if editing => (
                 [Action::EDITOR, &ALSO_IN_EDITOR].concat(),
@@ -42,6 +42,7 @@ impl App {
             ),
             _ => (Action::PLAYER.to_vec(), "Mouse: drag pans, wheel zooms; when paused, click a cell to ask why."),
         };
+        actions.retain(|&action| self.config.keymap.keys(action, editing).next().is_some());
         let entry = |&action: &Action| {
             let keys =
                 self.config.keymap.keys(action, editing).map(|key| key.to_string()).collect::<Vec<_>>().join(" ");

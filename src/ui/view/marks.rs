@@ -44,7 +44,7 @@ impl App {
                 board.outline(area, self.look.accent(), true, buffer);
             }
         }
-        if let Some(cursor) = self.cursor() {
+        if let Some(cursor) = self.cursor().or(self.asked) {
             let cell = board.area_of(one_cell(cursor));
             let style = self.over(cursor).unwrap_or(self.look.accent()).bold();
             for row in cell.rows().filter(|row| !row.is_empty()) {
