@@ -33,6 +33,8 @@ struct Goal {
     generation: u64,
     /// Whether it lies in the past, so that the steps before it may be asked for next.
     rewinding: bool,
+    /// Whether it comes from stepping, so that the keys after it count from there, however far the replay has got.
+    stepping: bool,
 }
 
 enum Identity {
@@ -85,15 +87,19 @@ impl Simulation {
             Command::Load(load) => self.load(serial, *load, now),
             Command::Play(playing) => {
                 (self.playing, self.frame.fault) = (playing, None);
-                self.goal = self.goal.filter(|_| !playing);
-                self.clock.restart(generation, now);
+                self.goal = self.goal.filter(|goal| playing || goal.stepping);
+                self.clock.restart(self.goal.map_or(generation, |goal| goal.generation), now);
             }
             Command::Speed(speed) => self.clock.set_speed(speed, generation, now),
             Command::StopAt(stop_at) => self.stop_at = stop_at,
             Command::Step(steps) => {
                 // Steps in quick succession add up, but one during a long jump ends it.
-                let near = self.goal.filter(|goal| goal.rewinding || goal.generation - generation <= 1000);
+                let near =
+                    self.goal.filter(|goal| goal.stepping || goal.rewinding || goal.generation - generation <= 1000);
                 self.seek(near.map_or(generation, |goal| goal.generation).saturating_add_signed(steps));
+                let was_rewinding = near.is_some_and(|goal| goal.rewinding);
+                self.goal =
+                    self.goal.map(|goal| Goal { rewinding: goal.rewinding || was_rewinding, stepping: true, ..goal });
             }
             Command::GoTo(target) => self.seek(target),
             Command::Stop => (self.goal, self.playing) = (None, false),
@@ -105,8 +111,10 @@ impl Simulation {
             }
             Command::Replace(generation, pattern) => self.replace(generation, *pattern),
             Command::Override(overrides) => {
-                match self.frame.pattern.overridden(overrides, self.allowance.options.memory) {
-                    Ok(pattern) => self.replace(generation, pattern),
+                // A move that was asked for just before gets a moment to arrive.
+                let arrived = self.goal.map_or(Ok(()), |goal| self.pursue(goal, &AtomicBool::new(false)));
+                match arrived.and_then(|()| self.frame.pattern.overridden(overrides, self.allowance.options.memory)) {
+                    Ok(pattern) => self.replace(self.frame.generation, pattern),
                     Err(error) => self.fail(error),
                 }
             }
@@ -146,7 +154,7 @@ impl Simulation {
             self.restore(target);
         }
         (self.playing, self.frame.fault) = (false, None);
-        self.goal = Some(Goal { generation: target, rewinding });
+        self.goal = Some(Goal { generation: target, rewinding, stepping: false });
     }
 
     /// Goes to the last checkpoint that is not after `generation`.

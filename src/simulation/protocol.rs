@@ -74,6 +74,7 @@ pub struct Load {
 #[derive(Clone, Debug)]
 pub enum Command {
     Load(Box<Load>),
+    /// Playing starts where any move ends. Pausing gives up a jump, but not steps.
     Play(bool),
     Speed(f64),
     StopAt(Option<u64>),

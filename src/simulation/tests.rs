@@ -57,6 +57,33 @@ fn play_keeps_time_at_any_speed() {
 }
 
 #[test]
+fn keys_that_arrive_during_a_replay_count_from_where_it_ends() {
+    let back = || Command::Step(-1);
+    for (commands, generation) in [
+        (vec![back(), back(), back()], 2997),
+        (vec![back(), Command::Step(1), back(), back()], 2998),
+        (vec![back(), Command::Play(false)], 2999),
+        (vec![back(), Command::Play(true)], 3009),
+        (vec![Command::GoTo(17), Command::Play(true)], 27),
+    ] {
+        let mut bench = Bench::new(built_in("Acorn"));
+        // With no checkpoint but the start, a step back is a long replay.
+        bench.obey(Command::GoTo(3000));
+        bench.simulation.history.forget_after(0);
+        commands.into_iter().for_each(|command| bench.simulation.obey(9, command, bench.now));
+        assert_eq!(bench.pass(1050).generation, generation);
+    }
+}
+
+#[test]
+fn a_change_of_rule_comes_after_the_step_before_it() {
+    let mut bench = Bench::new(built_in("Acorn"));
+    bench.simulation.obey(2, Command::Step(1), bench.now);
+    let frame = bench.obey(Command::Override(Overrides { rule: Some(Rule::RGB), world: None }));
+    assert_eq!((frame.generation, frame.pattern.rule), (1, Rule::RGB));
+}
+
+#[test]
 fn a_held_speed_key_does_not_stall_the_clock() {
     let mut bench = Bench::new(built_in("Blinker"));
     bench.obey(Command::Play(true));

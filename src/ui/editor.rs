@@ -62,12 +62,12 @@ fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
 impl App {
     pub(super) fn start_editing(&mut self) {
         if self.editor.is_none() {
-            self.pause();
-            let follow = self.stage.follow;
+            let (asked, follow) = (self.asked.take(), self.stage.follow);
+            self.hold_still();
             self.zoom_to_whole_characters();
             self.take_camera(Follow::Off);
             let in_view = self.stage.camera.whole_cells(self.canvas());
-            let start = self.asked.take().filter(|&cell| in_view.contains(cell)).unwrap_or(self.stage.camera.centre);
+            let start = asked.filter(|&cell| in_view.contains(cell)).unwrap_or(self.stage.camera.centre);
             self.editor = Some(Editor { cursor: self.in_world(start), species: 1, tool: Tool::Pencil, follow });
         }
     }

@@ -28,7 +28,7 @@ pub(super) fn direction(action: Action) -> Option<(i8, i8)> {
 impl App {
     pub(super) fn player_action(&mut self, action: Action) {
         match action {
-            Action::Pause if self.stage.frame.goal.is_some() && self.stage.is_current() => self.pause(),
+            Action::Pause if self.stage.frame.goal.is_some() && self.stage.is_current() => self.stop(),
             Action::Pause => self.set_playing(!self.playing),
             Action::Step | Action::Back => {
                 self.playing = false;
@@ -123,8 +123,15 @@ impl App {
         self.send(Command::Play(playing));
     }
 
+    /// Stops whatever is seen to be moving. A jump that was typed just ahead of this is left to arrive.
+    pub(super) fn hold_still(&mut self) {
+        if self.playing || self.stage.frame.goal.is_some() {
+            self.set_playing(false);
+        }
+    }
+
     /// Pauses, and stops any jump.
-    pub(super) fn pause(&mut self) {
+    fn stop(&mut self) {
         self.playing = false;
         self.send(Command::Stop);
     }
@@ -170,7 +177,7 @@ impl App {
 
     fn close_something(&mut self) {
         if self.stage.frame.goal.is_some() || !self.playing && !self.stage.is_current() {
-            self.pause();
+            self.stop();
         } else if self.message.take().is_none() && self.asked.take().is_none() {
             (self.info, self.marks) = (false, false);
         }

@@ -57,7 +57,7 @@ impl App {
         let in_home = home.as_ref().and_then(|home| path.strip_prefix(home).ok()).map(|rest| Path::new("~").join(rest));
         let offer = self.saving.typed.clone().unwrap_or(in_home.unwrap_or(path).display().to_string());
         self.overlay = Some(Overlay::Dialog(Dialog::Save(Field::with(offer))));
-        self.pause();
+        self.hold_still();
     }
 
     /// A warning for someone who has drawn a board and then run it.
@@ -100,7 +100,10 @@ impl App {
     }
 
     pub(super) fn continue_save(&mut self) {
-        let Some(path) = self.saving.wanted.take_if(|_| self.stage.is_current()) else { return };
+        let Some(path) = self.saving.wanted.take_if(|_| self.stage.is_current() && self.stage.frame.goal.is_none())
+        else {
+            return;
+        };
         let mut pattern = self.stage.frame.pattern.clone();
         // Under its old name it would hide the pattern that it came from.
         let name = text::printable(&storage::stem(&path));
