@@ -138,6 +138,8 @@ impl App {
     }
 
     pub(super) fn carry_out(&mut self, intent: Intent) {
+        // A save that is waiting for the board to catch up must not be lost with it.
+        self.save_if_wanted();
         match intent {
             Intent::Quit => self.effects.push(Effect::Quit),
             Intent::Reset => {

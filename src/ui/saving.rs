@@ -100,10 +100,13 @@ impl App {
     }
 
     pub(super) fn continue_save(&mut self) {
-        let Some(path) = self.saving.wanted.take_if(|_| self.stage.is_current() && self.stage.frame.goal.is_none())
-        else {
-            return;
-        };
+        if self.stage.is_current() && self.stage.frame.goal.is_none() {
+            self.save_if_wanted();
+        }
+    }
+
+    pub(super) fn save_if_wanted(&mut self) {
+        let Some(path) = self.saving.wanted.take() else { return };
         let mut pattern = self.stage.frame.pattern.clone();
         // Under its old name it would hide the pattern that it came from.
         let name = text::printable(&storage::stem(&path));

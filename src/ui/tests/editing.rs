@@ -110,6 +110,14 @@ fn a_second_drawing_is_offered_a_new_name_and_one_that_has_run_gets_a_caution() 
 }
 
 #[test]
+fn a_save_that_is_still_waiting_is_made_before_quitting() {
+    let mut rig = Rig::new("Block");
+    rig.app.saving.wanted = Some("x.rle".into());
+    assert!(rig.press("q").has_quit());
+    assert!(matches!(rig.requests[..], [Effect::Save(_), Effect::Quit]));
+}
+
+#[test]
 fn a_save_asks_before_overwriting_and_a_failed_one_keeps_the_edits() {
     let mut rig = Rig::new("Amulet");
     rig.press("e s<ctrl-u>flat.cells<enter>")
