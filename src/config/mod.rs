@@ -78,7 +78,10 @@ pub struct Serve {
 
 /// The user's folder, which holds `config.toml`, `patterns/` and the host key.
 pub fn folder() -> Option<PathBuf> {
-    etcetera::choose_base_strategy().ok().map(|folders| folders.config_dir().join("rglife"))
+    // A service's user may have no home, without which etcetera gives up before it looks at this variable.
+    let homeless = || std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = etcetera::choose_base_strategy().ok().map(|folders| folders.config_dir());
+    base.or_else(homeless).map(|base| base.join("rglife"))
 }
 
 /// The user's own library.

@@ -54,7 +54,8 @@ struct Server {
 
 /// Serves until a signal, or until the presenter quits.
 pub fn serve(mut setup: Setup, serving: &Serving) -> Result<()> {
-    let folder = config::folder().ok_or_else(|| Error::invalid("there is no folder for the host key; set HOME"))?;
+    let folder = config::folder()
+        .ok_or_else(|| Error::invalid("there is no folder for the host key; set HOME or XDG_CONFIG_HOME"))?;
     let presenting = serving.broadcast && local::is_available();
     if serving.broadcast {
         setup.config = Arc::new(Config { frame_rate: setup.config.serve.frame_rate, ..Config::clone(&setup.config) });
