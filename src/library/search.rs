@@ -28,9 +28,9 @@ pub fn search(entries: &[Arc<Entry>], query: &str) -> Vec<Arc<Entry>> {
             fuzzy.into_iter().chain(whole).reduce(|a, b| a + b)
         };
         let mut found: Vec<_> = entries.iter().zip(&fields).map(score).collect();
-        if word.len() > 3 && found.iter().all(Option::is_none) {
-            let is_slip = |name_word: &str| strsim::damerau_levenshtein(name_word, word) <= 1;
-            found = fields.iter().map(|fields| fields[0].1.split([' ', '-']).any(is_slip).then_some(0)).collect();
+        if found.iter().all(Option::is_none) {
+            let is_meant = |name_word: &str| is_slip_for(word, name_word);
+            found = fields.iter().map(|fields| fields[0].1.split([' ', '-']).any(is_meant).then_some(0)).collect();
         }
         scores
             .iter_mut()
@@ -41,10 +41,15 @@ pub fn search(entries: &[Arc<Entry>], query: &str) -> Vec<Arc<Entry>> {
     let mut ranked: Vec<_> = entries.iter().zip(scores).filter(|(_, score)| score.is_some()).collect();
     ranked.sort_by_cached_key(|(entry, score)| {
         // A name that is the query comes first, then one that is a slip away from it.
-        let slips = strsim::osa_distance(&name_key(entry.name()), &whole).min(if whole.len() > 3 { 2 } else { 1 });
-        (slips, entry.fault().is_some(), Reverse(*score))
+        let name = name_key(entry.name());
+        (name != whole, !is_slip_for(&whole, &name), entry.fault().is_some(), Reverse(*score))
     });
     ranked.into_iter().map(|(entry, _)| entry.clone()).collect()
+}
+
+/// Whether at most one wrong, missing, extra or swapped letter parts the two. A short word is that near to too many.
+fn is_slip_for(typed: &str, known: &str) -> bool {
+    typed.len() > 3 && strsim::osa_distance(known, typed) <= 1
 }
 
 fn weighted_fields(entry: &Entry) -> [(u32, String); 4] {

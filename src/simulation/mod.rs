@@ -96,12 +96,11 @@ impl Simulation {
                 // Steps in quick succession add up, but one during a long jump ends it.
                 let near =
                     self.goal.filter(|goal| goal.stepping || goal.rewinding || goal.generation - generation <= 1000);
-                self.seek(near.map_or(generation, |goal| goal.generation).saturating_add_signed(steps));
-                let was_rewinding = near.is_some_and(|goal| goal.rewinding);
-                self.goal =
-                    self.goal.map(|goal| Goal { rewinding: goal.rewinding || was_rewinding, stepping: true, ..goal });
+                let goal = self.seek(near.map_or(generation, |goal| goal.generation).saturating_add_signed(steps));
+                let rewinding = goal.rewinding || near.is_some_and(|goal| goal.rewinding);
+                self.goal = Some(Goal { rewinding, stepping: true, ..goal });
             }
-            Command::GoTo(target) => self.seek(target),
+            Command::GoTo(target) => self.goal = Some(self.seek(target)),
             Command::Stop => (self.goal, self.playing) = (None, false),
             Command::Reset => {
                 self.history.forget_after(self.history.earliest());
@@ -147,14 +146,15 @@ impl Simulation {
         (self.frame.fault, self.playing, self.goal, self.changed) = (Some(error), false, None, true);
     }
 
-    fn seek(&mut self, target: u64) {
+    /// Pauses at the best place from which to reach `target`, and gives the goal that is left to pursue.
+    fn seek(&mut self, target: u64) -> Goal {
         let target = target.max(self.history.earliest());
         let rewinding = target < self.frame.generation;
         if rewinding || self.history.before(target).0 > self.frame.generation {
             self.restore(target);
         }
         (self.playing, self.frame.fault) = (false, None);
-        self.goal = Some(Goal { generation: target, rewinding, stepping: false });
+        Goal { generation: target, rewinding, stepping: false }
     }
 
     /// Goes to the last checkpoint that is not after `generation`.

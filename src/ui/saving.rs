@@ -43,21 +43,25 @@ impl App {
         let Role::Owner { library, home } = &self.role else {
             return self.tell("Guests cannot save files. Copy in the editor to put the cells on your own clipboard.");
         };
-        let words =
-            self.stage.frame.pattern.name().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let stem = words.collect::<Vec<_>>().join("-").to_lowercase();
-        let name = |suffix: &str| {
-            library.clone().unwrap_or_default().join(format!("my-{}{suffix}.rle", stem.trim_start_matches("my-")))
-        };
-        // A pattern of the user's is offered its own file; anything else, one that the library does not have.
-        let is_free = |path: &PathBuf| self.library.entries.iter().all(|entry| entry.path.as_ref() != Some(path));
-        let numbered = (2..1000).map(|number| name(&format!("-{number}")));
-        let path = [name("")].into_iter().chain(numbered).find(|path| stem.starts_with("my-") || is_free(path));
-        let path = path.unwrap_or_else(|| name(""));
+        let path = self.suggested_path(library.as_deref().unwrap_or(Path::new("")));
         let in_home = home.as_ref().and_then(|home| path.strip_prefix(home).ok()).map(|rest| Path::new("~").join(rest));
         let offer = self.saving.typed.clone().unwrap_or(in_home.unwrap_or(path).display().to_string());
         self.overlay = Some(Overlay::Dialog(Dialog::Save(Field::with(offer))));
         self.hold_still();
+    }
+
+    /// A pattern of the user's is offered its own file; anything else, one that the library does not have.
+    fn suggested_path(&self, folder: &Path) -> PathBuf {
+        let words =
+            self.stage.frame.pattern.name().split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let stem = words.collect::<Vec<_>>().join("-").to_lowercase();
+        let with_suffix = |suffix: &str| folder.join(format!("my-{}{suffix}.rle", stem.trim_start_matches("my-")));
+        let is_free = |path: &PathBuf| self.library.entries.iter().all(|entry| entry.path.as_ref() != Some(path));
+        let plain = with_suffix("");
+        if stem.starts_with("my-") || is_free(&plain) {
+            return plain;
+        }
+        (2..1000).map(|number| with_suffix(&format!("-{number}"))).find(is_free).unwrap_or(plain)
     }
 
     /// A warning for someone who has drawn a board and then run it.
