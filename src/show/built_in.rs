@@ -24,6 +24,11 @@ pub fn built_in_talks() -> &'static [BuiltInTalk] {
     &*TALKS
 }
 
+/// The talk that an entry of the browser stands for, if it does.
+pub fn talk_with_cover(entry: &Arc<Entry>) -> Option<&'static Arc<Talk>> {
+    built_in_talks().iter().find(|built_in| Arc::ptr_eq(&built_in.cover, entry)).map(|built_in| &built_in.talk)
+}
+
 fn read(name: &'static str, source: &str) -> BuiltInTalk {
     const VALID: &str = "the built-in talks are valid";
     let talk = parse_talk(source, None, &Library::built_in(), ReadOptions::default()).expect(VALID);

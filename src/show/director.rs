@@ -4,54 +4,17 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::pace::{leisurely_speed, reading_time, tour_pace};
+use super::cue::{Cue, CuedBoard, Next, Tempo};
+use super::pace::{leisurely_speed, tour_pace};
 use super::playlist::Playlist;
 use super::programme::Programme;
 use super::scene::Progress;
 use super::talk::{Staging, Talk};
+use super::turn::Turn;
 use crate::config::Config;
 use crate::library::{Entry, Library};
-use crate::pattern::{About, Overrides};
+use crate::pattern::About;
 use crate::simulation::{Opening, Snapshot, Source};
-
-/// How long the last generation of a pattern stays in view, that of a slide, and an error.
-const LINGER: Duration = Duration::from_millis(300);
-const SLIDE_LINGER: Duration = Duration::from_secs(2);
-const ERROR_TIME: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Debug)]
-pub enum Board {
-    Open(Opening),
-    /// The board in play goes on from this generation, with these changes.
-    CarryOn(u64, Overrides),
-}
-
-/// Generations a second.
-#[derive(Clone, Copy, Debug)]
-pub enum Tempo {
-    Set(f64),
-    /// Unless the user has settled on a speed of their own.
-    Suggested(f64),
-}
-
-/// What the player is to do next.
-#[derive(Clone, Debug)]
-pub struct Cue {
-    pub board: Board,
-    /// `None` to go on playing, or to stay paused.
-    pub playing: Option<bool>,
-    pub tempo: Tempo,
-    /// How long the first generation stays before play begins.
-    pub hold: Duration,
-    pub stop: Option<u64>,
-    pub watch_settling: bool,
-    pub staging: Arc<Staging>,
-    pub is_slide: bool,
-    /// The heading of the chapter that begins here.
-    pub chapter: Option<String>,
-    /// What was passed over on the way, since it cannot be opened.
-    pub skipped: Vec<Arc<Entry>>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
@@ -59,35 +22,6 @@ pub enum Move {
     Back,
     NextChapter,
     PreviousChapter,
-}
-
-#[derive(Debug)]
-pub enum Next {
-    Cue(Box<Cue>),
-    /// A fresh soup, which only a screen knows the size of.
-    Soup,
-    /// There is nothing further that way.
-    Stay,
-    /// The show is over.
-    End,
-}
-
-/// How the player stands.
-pub struct Status<'a> {
-    pub snapshot: &'a Snapshot,
-    /// Whether the user has paused it, or is in the middle of something.
-    pub is_busy: bool,
-}
-
-/// The turn of the pattern or slide in play.
-#[derive(Clone, Copy, Debug, Default)]
-struct Turn {
-    /// The generation that it must reach.
-    length: Option<u64>,
-    /// The time until which it stays, whatever generation it has reached.
-    stays_until: Option<Instant>,
-    held: bool,
-    ends_at: Option<Instant>,
 }
 
 /// It is cheap to clone, so a move can be tried on a copy and kept only if the board agrees to it.
@@ -183,7 +117,7 @@ impl Director {
         match self.talk().cloned() {
             Some(talk) => {
                 let opening = self.openings.get(&self.position).cloned();
-                self.cue_slide(&talk, Board::Open(opening.unwrap_or_else(|| talk.opening_of(self.position))), now)
+                self.cue_slide(&talk, CuedBoard::Open(opening.unwrap_or_else(|| talk.opening_of(self.position))), now)
             }
             None => {
                 let entry = self.playlist.entries()[self.position].clone();
@@ -211,10 +145,10 @@ impl Director {
             let bearable = self.programme.speed.map(|speed| (1.5 * tour.seconds.0 * speed).ceil() as u64);
             length = length.or(Some(pace.generations.min(bearable.unwrap_or(u64::MAX))));
         }
-        self.turn = Turn { length, ..Turn::default() };
+        self.turn = Turn::of_pattern(length);
         Cue {
             watch_settling: self.looping && matches!(opening.source, Source::Soup(_)),
-            board: Board::Open(opening),
+            board: CuedBoard::Open(opening),
             playing: None,
             tempo,
             hold: if self.runs_by_itself { tour.hold_seconds.0 } else { Duration::ZERO },
@@ -226,11 +160,11 @@ impl Director {
         }
     }
 
-    fn cue_slide(&mut self, talk: &Talk, board: Board, now: Instant) -> Cue {
+    fn cue_slide(&mut self, talk: &Talk, board: CuedBoard, now: Instant) -> Cue {
         let slide = &talk.slides[self.position];
         let about = talk.source_of(self.position).entry().map(|entry| entry.about.clone()).unwrap_or_default();
         let usual_speed = self.programme.speed.unwrap_or(leisurely_speed(&about, &self.config.tour));
-        self.time_slide(talk, now);
+        self.turn = Turn::of_slide(slide, now);
         Cue {
             board,
             playing: Some(!slide.directions.paused),
@@ -243,18 +177,6 @@ impl Director {
             chapter: None,
             skipped: Vec::new(),
         }
-    }
-
-    /// Left to itself, a slide stays until it has been read and has reached its stop.
-    fn time_slide(&mut self, talk: &Talk, now: Instant) {
-        let slide = &talk.slides[self.position];
-        let to_read = reading_time(&slide.staging.caption.join(" ")).max(2 * SLIDE_LINGER);
-        let waits_for_stop = slide.stay.is_none() && !slide.directions.paused;
-        self.turn = Turn {
-            length: slide.directions.stop.filter(|_| waits_for_stop),
-            stays_until: Some(now + slide.stay.unwrap_or(to_read)),
-            ..Turn::default()
-        };
     }
 
     /// `live` is the board in play, which a slide may carry on.
@@ -280,13 +202,13 @@ impl Director {
                 let slide = &talk.slides[self.position];
                 if slide.source.is_none() && self.on_playlist {
                     let opening = talk.carried_into(self.position, live);
-                    let board = Board::CarryOn(opening.generation, slide.directions.overrides);
+                    let board = CuedBoard::CarryOn(opening.generation, slide.directions.overrides);
                     self.openings.insert(self.position, opening);
-                    return Next::Cue(self.cue_slide(talk, board, now).into());
+                    return self.cue_slide(talk, board, now).into();
                 }
             }
         }
-        Next::Cue(self.cue(now).into())
+        self.cue(now).into()
     }
 
     fn turn_pattern(&mut self, way: Move, now: Instant) -> Next {
@@ -317,7 +239,7 @@ impl Director {
             let entry = self.playlist.entries()[index].clone();
             if entry.fault().is_none() {
                 self.position = index;
-                return Next::Cue(Cue { skipped, ..self.cue(now) }.into());
+                return Cue { skipped, ..self.cue(now) }.into();
             }
             skipped.push(entry);
         }
@@ -353,8 +275,8 @@ impl Director {
         let was_asked_for = self.programme.whole_playlist && self.talk().is_none();
         self.runs_by_itself = true;
         self.looping = true;
-        if let Some(talk) = self.talk().cloned().filter(|_| self.on_playlist) {
-            self.time_slide(&talk, now);
+        if let Some(talk) = self.talk().filter(|_| self.on_playlist) {
+            self.turn = Turn::of_slide(&talk.slides[self.position], now);
             return Next::Stay;
         }
         if !was_asked_for && !self.has_chapters() {
@@ -391,24 +313,15 @@ impl Director {
     }
 
     /// Says whether the turn is over, in which case [`Director::move_on`] tells what follows.
-    pub fn tick(&mut self, status: &Status, now: Instant) -> bool {
-        let snapshot = status.snapshot;
-        let has_run = Some(snapshot.generation) >= self.turn.length || snapshot.fault.is_some();
-        if status.is_busy || !(snapshot.settled || self.is_moving_on() && has_run) {
+    ///
+    /// It never is while the user `is_busy`: has paused it, or is in the middle of something.
+    pub fn tick(&mut self, snapshot: &Snapshot, is_busy: bool, now: Instant) -> bool {
+        let is_done = snapshot.settled || self.is_moving_on() && self.turn.has_run(snapshot);
+        if is_busy || !is_done {
             self.turn.ends_at = None;
             return false;
         }
-        let linger = match self.turn.length {
-            _ if snapshot.fault.is_some() => ERROR_TIME,
-            Some(_) if self.is_on_slide() => SLIDE_LINGER,
-            _ => LINGER,
-        };
-        let ends_at = (now + linger).max(self.turn.stays_until.unwrap_or(now));
-        let is_over = *self.turn.ends_at.get_or_insert(ends_at) <= now;
-        if is_over {
-            self.turn.ends_at = None;
-        }
-        is_over
+        self.turn.linger(snapshot, now)
     }
 
     pub fn move_on(&mut self, live: Opening, now: Instant) -> Next {
@@ -421,8 +334,8 @@ impl Director {
         match live.source {
             _ if !self.looping => Next::End,
             Source::Soup(_) => Next::Soup,
-            _ if self.on_playlist => Next::Cue(self.cue(now).into()),
-            source => Next::Cue(self.cue_aside(Opening::of(source)).into()),
+            _ if self.on_playlist => self.cue(now).into(),
+            source => self.cue_aside(Opening::of(source)).into(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod census;
+mod cue;
 mod director;
 mod first_screen;
 mod pace;
@@ -10,10 +11,12 @@ mod programme;
 mod scene;
 mod talk;
 mod talk_file;
+mod turn;
 
-pub use built_in::built_in_talks;
+pub use built_in::{built_in_talks, talk_with_cover};
 pub use census::CensusView;
-pub use director::{Board, Cue, Director, Move, Next, Status, Tempo};
+pub use cue::{Cue, CuedBoard, Next, Tempo};
+pub use director::{Director, Move};
 pub use first_screen::{FIRST_WORDS, kaleidoscope};
 pub use pace::{reading_time, tour_pace};
 pub use programme::{Programme, soup_flags};

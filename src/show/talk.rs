@@ -71,7 +71,7 @@ impl Talk {
     }
 
     /// The generation at which a slide takes up a board that has reached `generation`.
-    pub fn generation_on_entering(&self, index: usize, generation: u64) -> u64 {
+    fn generation_on_entering(&self, index: usize, generation: u64) -> u64 {
         let directions = self.slides[index].directions;
         // The words of a slide are written for a board that has got as far as the slide before took it.
         let reached = self.slides[index - 1].directions.stop.map_or(generation, |stop| stop.max(generation));

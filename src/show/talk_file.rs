@@ -208,7 +208,7 @@ impl Reader<'_> {
             }
         };
         let name = table.pattern.as_ref().map_or("", |name| name.get_ref());
-        let words = own_board.split_whitespace().skip_while(|word| !word.ends_with(']')).skip(1);
+        let words = own_board.split_whitespace().skip(1);
         Ok(Slide {
             source,
             source_text: words.fold(name.to_owned(), |text, word| text + " " + word),

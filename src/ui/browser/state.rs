@@ -6,7 +6,7 @@ use super::preview::Preview;
 use super::tree::{self, Folder, Row};
 use crate::library::{self, Entry};
 use crate::render::Image;
-use crate::show::built_in_talks;
+use crate::show::{built_in_talks, talk_with_cover};
 use crate::text::{grouped, printable};
 use crate::ui::context::Context;
 use crate::ui::popups::Pager;
@@ -132,11 +132,8 @@ impl Browser {
     pub(super) fn relist(&mut self) {
         let scope = if self.is_searching() { self.top_of_shelf() } else { self.path.clone() };
         // A talk is listed among everything, but is not counted as a pattern there.
-        let is_counted = |entry: &&Arc<Entry>| {
-            self.is_searching()
-                || self.shelf != 0
-                || !built_in_talks().iter().any(|talk| Arc::ptr_eq(&talk.cover, entry))
-        };
+        let is_counted =
+            |entry: &&Arc<Entry>| self.is_searching() || self.shelf != 0 || talk_with_cover(entry).is_none();
         let in_scope: Vec<_> = self.entries.iter().filter(|entry| entry.trail.starts_with(&scope)).cloned().collect();
         let found = library::search(&in_scope, self.query.text());
         let (good, hidden): (Vec<_>, Vec<_>) = found.into_iter().partition(|entry| entry.fault().is_none());

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::geometry::{Rect, World};
 use crate::library::Entry;
 use crate::pattern::{Overrides, Pattern};
-use crate::show::{Cue, Move, Next, built_in_talks};
+use crate::show::{Cue, Move, Next, talk_with_cover};
 use crate::simulation::{Change, Control, Opening, Question, Source, Stroke};
 use crate::ui::context::Context;
 use crate::ui::event::{Effect, Gesture, Guest, Pointer, Recovery};
@@ -210,19 +210,16 @@ fn toggle_tour(player: &mut Player, context: &mut Context) -> Outcome {
     }
     let library = context.library.clone();
     player.direct(context, |director, now| match director.start_tour(&library, now) {
-        Next::Cue(cue) => Next::Cue(Cue { playing: cue.playing.or(Some(true)), ..*cue }.into()),
+        Next::Cue(cue) => Cue { playing: cue.playing.or(Some(true)), ..*cue }.into(),
         other => other,
     })
 }
 
 fn play(player: &mut Player, entry: &Arc<Entry>, context: &mut Context) -> Outcome {
     let library = context.library.clone();
-    player.direct(context, |director, now| {
-        let cue = match built_in_talks().iter().find(|talk| Arc::ptr_eq(&talk.cover, entry)) {
-            Some(built_in) => director.play_talk(built_in.talk.clone(), now),
-            None => Cue { playing: Some(true), ..director.play_entry(entry, &library, now) },
-        };
-        Next::Cue(cue.into())
+    player.direct(context, |director, now| match talk_with_cover(entry) {
+        Some(talk) => director.play_talk(talk.clone(), now).into(),
+        None => Cue { playing: Some(true), ..director.play_entry(entry, &library, now) }.into(),
     })
 }
 

@@ -12,8 +12,8 @@ use crate::library::Entry;
 use crate::pattern::Overrides;
 use crate::rule::Rule;
 use crate::show::{
-    Board, CensusView, Cue, Director, Editing, FIRST_WORDS, Next, Panels, Programme, Sample, Scene, Staging, Status,
-    Talk, kaleidoscope,
+    CensusView, Cue, CuedBoard, Director, Editing, FIRST_WORDS, Next, Panels, Programme, Sample, Scene, Staging, Talk,
+    kaleidoscope,
 };
 use crate::simulation::{
     Change, Consent, Control, Document, Load, Opening, Question, Refusal, Snapshot, Source, Stroke,
@@ -127,7 +127,7 @@ impl Player {
         }
         self.direct(context, |director, now| {
             let cue = director.cue(now);
-            Next::Cue(Cue { playing: cue.playing.filter(|_| !programme.paused), ..cue }.into())
+            Cue { playing: cue.playing.filter(|_| !programme.paused), ..cue }.into()
         })?;
         if programme.whole_playlist && programme.talk.is_none() {
             greet(&programme, context);
@@ -139,10 +139,9 @@ impl Player {
     fn open_first_screen(&mut self, context: &mut Context) -> bool {
         let size = first_screen_size(context);
         let Ok(board) = kaleidoscope(size, context.config.engine_options().threads(1)) else { return false };
-        let board = Board::Open(Opening::of(Source::Board(board.into())));
+        let board = CuedBoard::Open(Opening::of(Source::Board(board.into())));
         let staging = Arc::new(Staging { caption: vec![FIRST_WORDS.to_owned()], ..Staging::default() });
-        let outcome =
-            self.direct(context, |director, now| Next::Cue(Cue { board, staging, ..director.cue(now) }.into()));
+        let outcome = self.direct(context, |director, now| Cue { board, staging, ..director.cue(now) }.into());
         self.first_screen = outcome.is_ok().then_some(size);
         outcome.is_ok()
     }
@@ -173,7 +172,7 @@ impl Player {
 
     /// Opens a board that is not on the playlist. With `playing` as `None`, it plays if the last one did.
     pub fn open_aside(&mut self, opening: Opening, playing: Option<bool>, context: &mut Context) -> Outcome {
-        self.direct(context, |director, _| Next::Cue(Cue { playing, ..director.cue_aside(opening) }.into()))
+        self.direct(context, |director, _| Cue { playing, ..director.cue_aside(opening) }.into())
     }
 
     /// Lets the director make a move, which stands only if the document agrees to what follows from it.
@@ -200,7 +199,7 @@ impl Player {
         };
         let playing = motion == Motion::Playing;
         match cue.board {
-            Board::Open(opening) => {
+            CuedBoard::Open(opening) => {
                 let Cue { hold, stop, watch_settling, .. } = cue;
                 let load = Load { opening, playing, speed, hold, stop_at: stop, watch_settling };
                 self.document.open(load, context.consent)?;
@@ -212,7 +211,7 @@ impl Player {
                     self.document.control(Control::Trails(true));
                 }
             }
-            Board::CarryOn(generation, overrides) => {
+            CuedBoard::CarryOn(generation, overrides) => {
                 if overrides != Overrides::default() {
                     self.document.apply_at(generation, Change::Override(overrides), Stroke::New, context.consent)?;
                 }
@@ -268,7 +267,7 @@ impl Player {
     pub fn reload(&mut self, talk: Arc<Talk>, context: &mut Context) -> Outcome {
         let is_same_board = self.director.reload(talk);
         if !is_same_board && !self.document.is_unsaved() {
-            self.direct(context, |director, now| Next::Cue(director.cue(now).into()))?;
+            self.direct(context, |director, now| director.cue(now).into())?;
         } else if let Some(staging) = self.director.slide_staging().filter(|staging| *staging != self.staging) {
             self.stage_with(staging, true, context);
         }
@@ -406,7 +405,7 @@ impl Player {
             || self.popup.is_some()
             || self.document.is_unsaved()
             || self.document.is_loading();
-        if self.director.tick(&Status { snapshot: self.document.snapshot(), is_busy }, now) {
+        if self.director.tick(self.document.snapshot(), is_busy, now) {
             // Nothing is unsaved, and an ending that the command line asked for needs no question.
             context.consent = Consent::Given;
             let live = self.document.opening();

@@ -1,0 +1,60 @@
+//! What a director tells a player.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::talk::Staging;
+use crate::library::Entry;
+use crate::pattern::Overrides;
+use crate::simulation::Opening;
+
+#[derive(Clone, Debug)]
+pub enum CuedBoard {
+    Open(Opening),
+    /// The board in play goes on from this generation, with these changes.
+    CarryOn(u64, Overrides),
+}
+
+/// Generations a second.
+#[derive(Clone, Copy, Debug)]
+pub enum Tempo {
+    Set(f64),
+    /// Unless the user has settled on a speed of their own.
+    Suggested(f64),
+}
+
+/// What the player is to do next.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub board: CuedBoard,
+    /// `None` to go on playing, or to stay paused.
+    pub playing: Option<bool>,
+    pub tempo: Tempo,
+    /// How long the first generation stays before play begins.
+    pub hold: Duration,
+    pub stop: Option<u64>,
+    pub watch_settling: bool,
+    pub staging: Arc<Staging>,
+    pub is_slide: bool,
+    /// The heading of the chapter that begins here.
+    pub chapter: Option<String>,
+    /// What was passed over on the way, since it cannot be opened.
+    pub skipped: Vec<Arc<Entry>>,
+}
+
+#[derive(Debug)]
+pub enum Next {
+    Cue(Box<Cue>),
+    /// A fresh soup, which only a screen knows the size of.
+    Soup,
+    /// There is nothing further that way.
+    Stay,
+    /// The show is over.
+    End,
+}
+
+impl From<Cue> for Next {
+    fn from(cue: Cue) -> Self {
+        Self::Cue(Box::new(cue))
+    }
+}
