@@ -11,7 +11,7 @@ use ratatui::text::{Line, Span};
 use super::context::{Context, Role, Setup};
 use super::desk::Desk;
 use super::event::{Effect, Event, RoomStatus, Track};
-use super::player::Player;
+use super::player::{self, Player};
 use super::stage::Stage;
 use super::viewer::{Outlook, Viewer};
 use super::widgets::boxes::{self, padded};
@@ -70,11 +70,7 @@ impl App {
             app.audience = Some(Audience::default());
             app.context.dirty = true;
         } else {
-            let mut player = Player::new(setup.programme.clone(), &app.context);
-            // A new player has no work to lose, so it cannot refuse.
-            player.begin(&mut app.context).ok();
-            player.flush(&mut app.context);
-            app.desk = Some(Desk::new(player));
+            app.desk = Some(Desk::new(player::start(setup.programme.clone(), &mut app.context)));
         }
         app
     }
@@ -190,7 +186,7 @@ impl App {
         self.size = size;
         self.context.area = Area { height: size.height - u16::from(has_invitation), ..size };
         if let Some(desk) = &mut self.desk {
-            desk.player.refill_first_screen(&mut self.context);
+            player::refill_first_screen(&mut desk.player, &mut self.context);
         }
     }
 

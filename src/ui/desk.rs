@@ -8,7 +8,7 @@ use super::browser::{self, Browser, Purpose};
 use super::context::{Context, Role};
 use super::editor::{self, Bench, Editor, PenPicker};
 use super::event::{Effect, Event, Gesture, Pointer, Track};
-use super::intent::Intent;
+use super::intent::{Intent, Outcome};
 use super::player::{self, Player};
 use super::popups::{Question, Reply};
 use super::stage::{Areas, Chrome};
@@ -40,8 +40,6 @@ const KEEP_IN_HAND: [Action; 16] = [
     Action::Help,
     Action::Suspend,
 ];
-
-type Outcome = Result<(), Refusal>;
 
 pub struct Desk {
     pub player: Player,
@@ -99,7 +97,7 @@ impl Desk {
         context.is_editing = self.is_editing();
         match event {
             Event::Key(_) | Event::Pointer(_) | Event::Paste(_) => self.take_input(event, context),
-            Event::Snapshot(Track::Main, snapshot) => self.player.receive(*snapshot, context),
+            Event::Snapshot(Track::Main, snapshot) => player::receive(&mut self.player, *snapshot, context),
             Event::Snapshot(Track::Preview, _) => self.browse(event, context),
             Event::Probed(path, is_taken) => drop(self.attempt(Intent::Write { path, is_taken }, context)),
             Event::SaveProgress(percent) => self.player.saving.set_progress(percent),
@@ -222,7 +220,7 @@ impl Desk {
     }
 
     /// The one place where a refusal becomes a question or a message. Returns false after an error.
-    pub fn attempt(&mut self, intent: Intent, context: &mut Context) -> bool {
+    fn attempt(&mut self, intent: Intent, context: &mut Context) -> bool {
         let outcome = match intent.clone() {
             Intent::Confirmed(confirmed) => {
                 context.consent = Consent::Given;

@@ -7,7 +7,10 @@ use super::event::{Guest, Pointer, Recovery};
 use crate::config::action::Action;
 use crate::library::Entry;
 use crate::pattern::{Overrides, Pattern};
-use crate::simulation::Opening;
+use crate::simulation::{Opening, Refusal};
+
+/// What came of an intent.
+pub type Outcome = Result<(), Refusal>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Destination {

@@ -2,10 +2,11 @@
 
 use super::tools::{Bench, Editor, Tool, in_world};
 use crate::config::action::Action;
-use crate::simulation::{Refusal, Stroke};
+use crate::simulation::Stroke;
 use crate::ui::event::{Gesture, Pointer};
+use crate::ui::intent::Outcome;
 
-pub fn point(editor: &mut Editor, pointer: Pointer, bench: &mut Bench) -> Result<(), Refusal> {
+pub fn point(editor: &mut Editor, pointer: Pointer, bench: &mut Bench) -> Outcome {
     let cell = bench.view.cell_at(pointer.position());
     let is_on_board = bench.view.area().contains(pointer.position()) && in_world(cell, bench.document.board()) == cell;
     match pointer.gesture {
@@ -33,7 +34,7 @@ pub fn point(editor: &mut Editor, pointer: Pointer, bench: &mut Bench) -> Result
     Ok(())
 }
 
-fn press_left(editor: &mut Editor, bench: &mut Bench) -> Result<(), Refusal> {
+fn press_left(editor: &mut Editor, bench: &mut Bench) -> Outcome {
     match editor.tool {
         Tool::Stamp(_) | Tool::Move(..) => {}
         Tool::Selection(_) => editor.tool = Tool::Selection(editor.cursor),
@@ -45,7 +46,7 @@ fn press_left(editor: &mut Editor, bench: &mut Bench) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn press_right(editor: &mut Editor, bench: &mut Bench) -> Result<(), Refusal> {
+fn press_right(editor: &mut Editor, bench: &mut Bench) -> Outcome {
     if matches!(editor.tool, Tool::Pencil | Tool::Pen(_)) {
         bench.set_cells(vec![(editor.cursor, 0)], Stroke::New)?;
         editor.tool = Tool::Pen(0);

@@ -12,14 +12,13 @@ use crate::simulation::{Change, Document, Refusal, Revision, Stamp, Stroke};
 use crate::text::grouped;
 use crate::ui::context::Context;
 use crate::ui::event::Effect;
+use crate::ui::intent::Outcome;
 use crate::ui::widgets::{BoardView, Follow};
 
 /// Terminals refuse a clipboard much larger than this.
 const LONGEST_CLIPBOARD: usize = 70_000;
 /// The most cells of one stretch of a stroke; only a far zoomed-out view has longer ones.
 const LONGEST_LINE: i128 = 4096;
-
-type Outcome = Result<(), Refusal>;
 
 /// Cells that have been cut from the board to be moved.
 #[derive(Clone, Debug)]

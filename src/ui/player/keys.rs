@@ -8,7 +8,7 @@ use super::room_list::RoomList;
 use super::rule_picker::RulePicker;
 use super::save_prompt::SavePrompt;
 use super::saving::UNTITLED;
-use super::state::{Grab, Outcome, Player};
+use super::state::{Grab, Player};
 use super::transport::Motion;
 use crate::config::action::Action;
 use crate::error::Error;
@@ -19,7 +19,7 @@ use crate::show::{Cue, Move, Next, talk_with_cover};
 use crate::simulation::{Change, Control, Opening, Question, Source, Stroke};
 use crate::ui::context::Context;
 use crate::ui::event::{Effect, Gesture, Guest, Pointer, Recovery};
-use crate::ui::intent::{Destination, Intent};
+use crate::ui::intent::{Destination, Intent, Outcome};
 use crate::ui::popups::{Audience, Help, Pager};
 use crate::ui::stage::Paging;
 

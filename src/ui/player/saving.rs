@@ -16,7 +16,7 @@ use crate::simulation::{Consent, Document, Edits, Refusal};
 use crate::text::{self, grouped};
 use crate::ui::context::{Context, Role};
 use crate::ui::event::{Effect, SaveJob, Saved};
-use crate::ui::intent::Wording;
+use crate::ui::intent::{Outcome, Wording};
 
 struct UnderWay {
     job: SaveJob,
@@ -158,7 +158,7 @@ impl Saving {
         Ok(())
     }
 
-    pub fn write(&mut self, path: PathBuf, is_taken: bool, context: &Context) -> std::result::Result<(), Refusal> {
+    pub fn write(&mut self, path: PathBuf, is_taken: bool, context: &Context) -> Outcome {
         if is_taken && context.consent == Consent::NotAsked {
             return Err(Refusal::Ask(match patterns_in(&path, context) {
                 count @ 2.. => format!("{} holds {} patterns. Overwrite them all?", shown(&path), grouped(count)),

@@ -1,5 +1,6 @@
-//! What the player owns, and how it follows its director and its simulation.
+//! What the player owns, and how it follows its director.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,15 +13,13 @@ use crate::library::Entry;
 use crate::pattern::Overrides;
 use crate::rule::Rule;
 use crate::show::{
-    CensusView, Cue, CuedBoard, Director, Editing, FIRST_WORDS, Next, Panels, Programme, Sample, Scene, Staging, Talk,
-    kaleidoscope,
+    CensusView, Cue, CuedBoard, Director, Editing, Next, Panels, Programme, Sample, Scene, Staging, Talk, soup_flags,
 };
-use crate::simulation::{
-    Change, Consent, Control, Document, Load, Opening, Question, Refusal, Snapshot, Source, Stroke,
-};
-use crate::text::grouped;
+use crate::simulation::{Change, Consent, Control, Document, Load, Opening, Question, Refusal, Source, Stroke};
+use crate::text::{counted, grouped};
 use crate::ui::context::Context;
 use crate::ui::event::{Effect, Track};
+use crate::ui::intent::Outcome;
 use crate::ui::popups::Popup;
 use crate::ui::stage::{Areas, Paging, Stage};
 use crate::ui::widgets::BoardView;
@@ -29,9 +28,6 @@ use crate::ui::widgets::BoardView;
 const SLOW_LOAD: Duration = Duration::from_millis(250);
 const BANNER_TIME: Duration = Duration::from_millis(2500);
 const GLIDE_FRAME: Duration = Duration::from_millis(30);
-const MOST_SAMPLES: usize = 64;
-
-pub type Outcome = Result<(), Refusal>;
 
 /// A drag of the board.
 #[derive(Clone, Copy)]
@@ -41,7 +37,7 @@ pub struct Grab {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Loading {
+pub enum Loading {
     Done,
     QuickUntil(Instant),
     Slow,
@@ -62,14 +58,14 @@ pub struct Player {
     pub stage: Stage,
     pub saving: Saving,
     pub popup: Option<Box<dyn Popup>>,
-    pub panels: Panels,
-    pub marks: bool,
+    pub(super) panels: Panels,
+    pub(super) marks: bool,
     pub studies: Studies,
     /// `None` while the census panel is closed.
     pub(super) census: Option<Choice>,
     trails: bool,
     /// The size of the first screen's world, for as long as that is the board.
-    first_screen: Option<(u64, u64)>,
+    pub(super) first_screen: Option<(u64, u64)>,
     /// The cell whose fate is being explained.
     pub asked: Option<Point>,
     pub(super) grab: Option<Grab>,
@@ -78,12 +74,12 @@ pub struct Player {
     staging: Arc<Staging>,
     staged_at: Instant,
     /// Where a slide stops, until it has got there.
-    slide_stop: Option<u64>,
+    pub(super) slide_stop: Option<u64>,
     banner: Option<String>,
-    samples: Arc<Vec<Sample>>,
-    loading: Loading,
+    pub(super) samples: Arc<Vec<Sample>>,
+    pub(super) loading: Loading,
     /// The recovery file that the document has, so that it can be deleted when the document lets go of it.
-    recovery_file: Option<std::path::PathBuf>,
+    pub(super) recovery_file: Option<PathBuf>,
 }
 
 impl Player {
@@ -113,48 +109,6 @@ impl Player {
             samples: Arc::default(),
             loading: Loading::Done,
             recovery_file: None,
-        }
-    }
-
-    /// Plays what the command line asked for.
-    pub fn begin(&mut self, context: &mut Context) -> Outcome {
-        let programme = self.director.programme().clone();
-        if programme.soup {
-            return self.open_soup(programme.overrides.rule.unwrap_or(Rule::RGB), programme.seed, context);
-        }
-        if programme.is_bare && self.open_first_screen(context) {
-            return Ok(());
-        }
-        self.direct(context, |director, now| {
-            let cue = director.cue(now);
-            Cue { playing: cue.playing.filter(|_| !programme.paused), ..cue }.into()
-        })?;
-        if programme.whole_playlist && programme.talk.is_none() {
-            greet(&programme, context);
-        }
-        Ok(())
-    }
-
-    /// Opens a board that fills the window, in the place of the playlist's first. Says whether it could.
-    fn open_first_screen(&mut self, context: &mut Context) -> bool {
-        let size = first_screen_size(context);
-        let Ok(board) = kaleidoscope(size, context.config.engine_options().threads(1)) else { return false };
-        let board = CuedBoard::Open(Opening::of(Source::Board(board.into())));
-        let staging = Arc::new(Staging { caption: vec![FIRST_WORDS.to_owned()], ..Staging::default() });
-        let outcome = self.direct(context, |director, now| Cue { board, staging, ..director.cue(now) }.into());
-        self.first_screen = outcome.is_ok().then_some(size);
-        outcome.is_ok()
-    }
-
-    /// Makes the first screen again for a window of another size, unless the user has made anything of it.
-    pub fn refill_first_screen(&mut self, context: &mut Context) {
-        let is_untouched = self.document.edits().iter().next().is_none() && !self.director.runs_by_itself();
-        let is_running = self.transport.is_playing() || self.document.generation() == 0;
-        if is_untouched && is_running && self.first_screen.is_some_and(|size| size != first_screen_size(context)) {
-            let message = context.message.take();
-            self.open_first_screen(context);
-            self.flush(context);
-            context.message = message;
         }
     }
 
@@ -227,7 +181,6 @@ impl Player {
         self.transport.speed = speed;
         self.slide_stop = cue.stop.filter(|_| cue.is_slide);
         self.banner = cue.chapter;
-        self.asked = None;
         self.stage_with(cue.staging, cue.is_slide, context);
         context.message = None;
         if let Some(words) = skipping(&cue.skipped, context) {
@@ -253,7 +206,7 @@ impl Player {
         }
     }
 
-    fn take_staged_view(&mut self, context: &Context) {
+    pub(super) fn take_staged_view(&mut self, context: &Context) {
         match self.staging.view {
             Some(view) => {
                 self.stage.arrange(&self.scene(None, context), context);
@@ -281,7 +234,7 @@ impl Player {
         let is_being_saved = self.saving.will_cover(&self.document);
         let guests = context.room.as_ref().map_or(0, |room| room.guests);
         if guests > 0 && context.consent == Consent::NotAsked {
-            let people = if guests == 1 { "1 guest".to_owned() } else { format!("{} guests", grouped(guests)) };
+            let people = counted(guests as u64, "guest");
             let loses_work = self.document.is_unsaved() && !is_being_saved;
             let loss = if loses_work { ", and lose your unsaved edits" } else { "" };
             return Err(Refusal::Ask(format!("End the show for {people}{loss}?")));
@@ -294,8 +247,13 @@ impl Player {
         Ok(())
     }
 
+    /// In a room, any viewer may have the info panel open.
+    fn may_show_info(&self, context: &Context) -> bool {
+        self.panels.info || context.room.is_some()
+    }
+
     pub fn identify_if_shown(&mut self, context: &Context) {
-        if self.panels.info || context.room.is_some() {
+        if self.may_show_info(context) {
             self.document.control(Control::Identify);
         }
     }
@@ -304,7 +262,7 @@ impl Player {
     pub fn study(&mut self, selection: Option<Rect>, context: &mut Context) {
         let snapshot = self.document.snapshot();
         let wishes = Wishes {
-            identity: (self.panels.info || context.room.is_some()) && snapshot.behaviour.is_some(),
+            identity: self.may_show_info(context) && snapshot.behaviour.is_some(),
             census: self.census.is_some(),
             name: selection.map(Question::NameSelection).or(self.asked.map(|cell| Question::NameAt(cell, 0))),
         };
@@ -329,59 +287,6 @@ impl Player {
             self.staging = Arc::default();
             self.document.control(Control::StopAt(None));
         }
-    }
-
-    pub fn receive(&mut self, snapshot: Snapshot, context: &mut Context) {
-        let Some(before) = self.document.accept(snapshot) else { return };
-        let snapshot = self.document.snapshot().clone();
-        let pattern = &snapshot.pattern;
-        let is_new_board = snapshot.load != before.load;
-        self.stage.board.notice(&snapshot);
-        if is_new_board {
-            self.loading = Loading::Done;
-            self.samples = Arc::default();
-            self.census = self.census.as_ref().map(|_| Choice::default());
-            // A recovery file that will not open is left as it is.
-            if snapshot.fault.is_some() && self.recovery_file.take().is_some() {
-                self.document.mark_saved(snapshot.edits.clone());
-            }
-            self.take_staged_view(context);
-            if let Some(notice) = pattern.about.notices.first() {
-                context.tell(notice.clone());
-            }
-        } else if snapshot.generation < before.generation
-            && snapshot.edits.revision() == before.edits.revision()
-            && (pattern.rule, pattern.world) != (before.pattern.rule, before.pattern.world)
-        {
-            let (rule, world) = (pattern.rule.label(), pattern.world);
-            context.tell(format!("Before your change this was {rule}, {world}. To change the whole run, reset first."));
-        }
-
-        if let Some(fault) = snapshot.trail_fault.as_ref().filter(|_| before.trail_fault.is_none()) {
-            context.tell(format!("The trails stop here: {}", context.describe(fault)));
-        }
-
-        let is_retried =
-            self.document.is_current() && (self.transport.is_playing() || snapshot.serial != before.serial);
-        if let Some(fault) = snapshot.fault.as_ref().filter(|_| is_new_board || before.fault.is_none() || is_retried) {
-            if !self.director.is_moving_on() {
-                self.transport.motion = Motion::Paused;
-            }
-            let words = context.describe(fault);
-            context.complain(if is_new_board { words } else { format!("Paused: {words}") });
-        }
-        if self.document.is_current() && self.slide_stop.take_if(|stop| snapshot.generation >= *stop).is_some() {
-            if self.transport.is_playing() {
-                self.transport.set_motion(Motion::Resting, &mut self.document);
-            }
-            self.document.control(Control::StopAt(None));
-        }
-
-        let samples = Arc::make_mut(&mut self.samples);
-        samples.retain(|sample| sample.generation < snapshot.generation);
-        let counts = pattern.species().unwrap_or([pattern.population(), 0, 0]);
-        samples.push(Sample { generation: snapshot.generation, counts });
-        samples.drain(..samples.len().saturating_sub(MOST_SAMPLES));
     }
 
     /// Does what time and the last event have made due. `is_covered` while the browser is open.
@@ -454,7 +359,7 @@ impl Player {
 
     pub fn scene(&self, editing: Option<Editing>, context: &Context) -> Scene {
         let soup_flags = match self.document.source() {
-            Source::Soup(soup) => crate::show::soup_flags(soup).into(),
+            Source::Soup(soup) => soup_flags(soup).into(),
             _ => Arc::default(),
         };
         let mut snapshot = self.document.snapshot().clone();
@@ -484,23 +389,8 @@ impl Player {
     }
 }
 
-/// Says how many patterns were given, and which cannot be played.
-fn greet(programme: &Programme, context: &mut Context) {
-    let entries = programme.playlist.entries.iter().cloned();
-    let (good, bad): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.fault().is_none());
-    let mut sentences = Vec::new();
-    if !programme.tour && good.len() > 1 {
-        let (next, browse) = (context.key_for(Action::Next), context.key_for(Action::Browse));
-        sentences.push(format!("{} patterns: {next} for the next, {browse} to browse them", grouped(good.len())));
-    }
-    sentences.extend(skipping(&bad, context));
-    if !sentences.is_empty() {
-        context.tell(sentences.join(". "));
-    }
-}
-
 /// What to say about entries that cannot be played.
-fn skipping(bad: &[Arc<Entry>], context: &Context) -> Option<String> {
+pub fn skipping(bad: &[Arc<Entry>], context: &Context) -> Option<String> {
     match bad {
         [] => None,
         [only] => only.fault().map(|fault| format!("Skipping {}", context.describe(fault))),
@@ -509,10 +399,4 @@ fn skipping(bad: &[Arc<Entry>], context: &Context) -> Option<String> {
             Some(format!("Skipping {} files that cannot be opened; {browse} and then f3 shows why", grouped(bad.len())))
         }
     }
-}
-
-/// The cells that fill the window above the first screen's caption.
-fn first_screen_size(context: &Context) -> (u64, u64) {
-    let rows = textwrap::wrap(FIRST_WORDS, usize::from(context.area.width.saturating_sub(2).max(1))).len();
-    BoardView::soup_size(Areas::with_caption(rows.min(4) as u16, context).board, Rule::RGB, &context.look)
 }
