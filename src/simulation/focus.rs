@@ -32,13 +32,15 @@ fn objects(mut cells: Vec<(i64, i64)>) -> impl Iterator<Item = (usize, Rect)> {
     // The first cell that can be in reach, in this row and in each of the two above.
     let mut starts = [0; 3];
     for (latest, &(y, x)) in cells.iter().enumerate() {
-        let (mut population, mut bounds) = (1, Rect::sized(Point::new(x, y), 1, 1));
+        let mut population = 1;
+        let mut bounds = Rect::sized(Point::new(x, y), 1, 1);
         for (up, start) in (0..).zip(&mut starts) {
             *start += cells[*start..].iter().take_while(|&&cell| cell < (y - up, x - 2)).count();
             for mut member in (*start..latest).take_while(|&near| cells[near] <= (y - up, x + 2)) {
                 while member != latest {
                     if let Some((count, area)) = groups[member].take() {
-                        (population, bounds) = (population + count, bounds.union(area));
+                        population += count;
+                        bounds = bounds.union(area);
                     }
                     member = std::mem::replace(&mut links[member], latest);
                 }

@@ -36,7 +36,8 @@ struct Goal {
     rewound_from: Option<Checkpoint>,
 }
 
-enum Identity {
+/// The search for a generation at which the whole board repeats.
+enum Repeat {
     Unwanted,
     Searching(Box<RepeatFinder>),
     Known(Behaviour),
@@ -50,8 +51,8 @@ pub struct Simulation {
     stop_at: Option<u64>,
     goal: Option<Goal>,
     fault: Option<Error>,
-    identity: Identity,
-    /// The era that `identity` is about.
+    repeat: Repeat,
+    /// The era that `repeat` is about.
     identified: Revision,
     /// The equal counts at the last multiples of [`SETTLING_PERIOD`], if they are being watched.
     samples: Option<Vec<(u128, [u128; 3])>>,
@@ -74,7 +75,7 @@ impl Simulation {
             stop_at: None,
             goal: None,
             fault: None,
-            identity: Identity::Unwanted,
+            repeat: Repeat::Unwanted,
             identified: Revision::default(),
             samples: None,
             cycle: None,
@@ -159,7 +160,7 @@ impl Simulation {
                 self.playing = false;
                 self.goal = None;
             }
-            Control::Identify if matches!(self.identity, Identity::Unwanted) => self.start_identifying(),
+            Control::Identify if matches!(self.repeat, Repeat::Unwanted) => self.start_identifying(),
             Control::Identify => {}
             Control::Trails(wanted) => {
                 self.trail = wanted.then(|| Trail::new(&self.timeline, self.allowance.history / 2))
@@ -194,21 +195,20 @@ impl Simulation {
 
     fn start_identifying(&mut self) {
         let (generation, board) = self.timeline.start_of_era();
-        self.identity =
-            Identity::Searching(Box::new(RepeatFinder::new(&board, generation, self.allowance.options.memory)));
+        self.repeat = Repeat::Searching(Box::new(RepeatFinder::new(&board, generation, self.allowance.options.memory)));
         self.identified = self.timeline.era();
     }
 
     /// Looks for a repeat for a moment, and says whether there is more to do.
     fn identify(&mut self) -> bool {
-        if !matches!(self.identity, Identity::Unwanted) && self.identified != self.timeline.era() {
+        if !matches!(self.repeat, Repeat::Unwanted) && self.identified != self.timeline.era() {
             self.start_identifying();
         }
-        let Identity::Searching(search) = &mut self.identity else { return false };
+        let Repeat::Searching(search) = &mut self.repeat else { return false };
         let end = Instant::now() + SEARCH_SLICE;
         while Instant::now() < end {
             if let Some(behaviour) = search.step() {
-                self.identity = Identity::Known(behaviour);
+                self.repeat = Repeat::Known(behaviour);
                 self.changed = true;
                 return false;
             }
@@ -291,8 +291,8 @@ impl Simulation {
         if !std::mem::take(&mut self.changed) {
             return None;
         }
-        let behaviour = match self.identity {
-            Identity::Known(behaviour) if self.identified == self.timeline.era() => Some(behaviour),
+        let behaviour = match self.repeat {
+            Repeat::Known(behaviour) if self.identified == self.timeline.era() => Some(behaviour),
             _ => None,
         };
         Some(Snapshot {

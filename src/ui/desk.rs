@@ -10,7 +10,7 @@ use super::editor::{self, Bench, Editor, PenPicker};
 use super::event::{Effect, Event, Gesture, Pointer, Track};
 use super::intent::{Intent, Outcome};
 use super::player::{self, Player};
-use super::popups::{Question, Reply};
+use super::popups::{Confirmation, Reply};
 use super::stage::{Areas, Chrome};
 use crate::config::action::Action;
 use crate::config::keymap::Key;
@@ -206,9 +206,9 @@ impl Desk {
         let Some(browser) = &mut self.browser else { return };
         let purpose = browser.purpose;
         let chosen = match browser::handle(browser, event, context) {
-            browser::Outcome::Stay => return,
-            browser::Outcome::Close => None,
-            browser::Outcome::Choose(entry) => Some(entry),
+            browser::Reply::Stay => return,
+            browser::Reply::Close => None,
+            browser::Reply::Choose(entry) => Some(entry),
         };
         self.browser = None;
         context.effects.push(Effect::Dismiss(Track::Preview));
@@ -234,7 +234,7 @@ impl Desk {
             Ok(()) => {}
             Err(Refusal::Ask(words)) => {
                 self.asks_to_quit = matches!(intent, Intent::Action(Action::Quit));
-                self.player.popup = Some(Box::new(Question { words, intent }));
+                self.player.popup = Some(Box::new(Confirmation { words, intent }));
             }
             Err(Refusal::Error(error)) => {
                 context.complain(context.describe(&error));

@@ -8,7 +8,7 @@ use ratatui::text::Span;
 
 use super::context::Context;
 use super::event::{Effect, Event};
-use super::popups::{Audience, Help, Popup, Reply};
+use super::popups::{Help, Popup, Reply, Topic};
 use super::stage::{Areas, Chrome, Paging, Stage};
 use super::widgets::Capabilities;
 use crate::config::Renderer;
@@ -70,7 +70,7 @@ impl Viewer {
             Some(Action::Card) => self.panels.card = !self.panels.card,
             Some(Action::Theme) => context.next_theme(),
             Some(Action::Renderer) => context.next_renderer(),
-            Some(Action::Help) => self.help = Some(Help::new(Audience::Viewer)),
+            Some(Action::Help) => self.help = Some(Help::new(Topic::Viewer)),
             Some(Action::Close) if context.message.take().is_none() => self.panels = Panels::default(),
             Some(Action::Close) | None => {}
             Some(Action::Quit) => context.effects.push(Effect::Quit),

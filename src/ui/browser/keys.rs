@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode;
 
 use super::panes::Panes;
-use super::state::{Browser, Outcome};
+use super::state::{Browser, Reply};
 use crate::config::keymap::Key;
 use crate::ui::context::Context;
 use crate::ui::event::{Event, Gesture, Pointer};
@@ -12,34 +12,34 @@ use crate::ui::widgets::list;
 /// The columns at the left of the line of shelves that stand for its back arrow.
 const BACK_ARROW_COLUMNS: u16 = 4;
 
-pub fn handle(browser: &mut Browser, event: Event, context: &mut Context) -> Outcome {
+pub fn handle(browser: &mut Browser, event: Event, context: &mut Context) -> Reply {
     if let Some(pager) = browser.pager.as_mut().filter(|_| event.is_input()) {
         if !pager.take(&event, context) {
             browser.pager = None;
         }
-        return Outcome::Stay;
+        return Reply::Stay;
     }
-    let outcome = match event {
+    let reply = match event {
         Event::Key(key) => press(browser, key, context),
         Event::Pointer(pointer) => point(browser, pointer, &Panes::of(context.area, browser)),
         Event::Paste(Some(text)) => {
             browser.query.paste(&text);
             browser.relist();
-            Outcome::Stay
+            Reply::Stay
         }
         Event::Snapshot(_, snapshot) => {
             browser.preview.receive(*snapshot, context);
-            Outcome::Stay
+            Reply::Stay
         }
-        _ => Outcome::Stay,
+        _ => Reply::Stay,
     };
     browser.update_preview(context);
-    outcome
+    reply
 }
 
-fn press(browser: &mut Browser, key: Key, context: &Context) -> Outcome {
+fn press(browser: &mut Browser, key: Key, context: &Context) -> Reply {
     match (key.code, list::step_of(key.code)) {
-        (KeyCode::Esc, _) => return Outcome::Close,
+        (KeyCode::Esc, _) => return Reply::Close,
         (KeyCode::Enter, _) => return browser.enter(),
         // Some keyboards have no function keys to spare.
         (code, _) if code == KeyCode::F(2) || key == Key::control('d') => browser.show_notes(context),
@@ -51,10 +51,10 @@ fn press(browser: &mut Browser, key: Key, context: &Context) -> Outcome {
         _ if browser.query.edit(key) => browser.relist(),
         _ => {}
     }
-    Outcome::Stay
+    Reply::Stay
 }
 
-fn point(browser: &mut Browser, pointer: Pointer, panes: &Panes) -> Outcome {
+fn point(browser: &mut Browser, pointer: Pointer, panes: &Panes) -> Reply {
     let at = pointer.position();
     match pointer.gesture {
         Gesture::Wheel(turn) if panes.shelves.contains(at) => browser.turn_shelf(-isize::from(turn)),
@@ -77,5 +77,5 @@ fn point(browser: &mut Browser, pointer: Pointer, panes: &Panes) -> Outcome {
         Gesture::Press if panes.preview.contains(at) => return browser.enter(),
         _ => {}
     }
-    Outcome::Stay
+    Reply::Stay
 }

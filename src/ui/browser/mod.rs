@@ -10,4 +10,4 @@ mod tree;
 
 pub use keys::handle;
 pub use screen::draw;
-pub use state::{Browser, Outcome, Purpose};
+pub use state::{Browser, Purpose, Reply};

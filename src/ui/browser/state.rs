@@ -20,7 +20,7 @@ pub enum Purpose {
     Stamp,
 }
 
-pub enum Outcome {
+pub enum Reply {
     Stay,
     Close,
     Choose(Arc<Entry>),
@@ -167,9 +167,9 @@ impl Browser {
     }
 
     /// Opens the chosen folder, or picks the chosen pattern.
-    pub(super) fn enter(&mut self) -> Outcome {
+    pub(super) fn enter(&mut self) -> Reply {
         match self.row().cloned() {
-            Some(Row::Pattern(entry)) if entry.fault().is_none() => return Outcome::Choose(entry),
+            Some(Row::Pattern(entry)) if entry.fault().is_none() => return Reply::Choose(entry),
             Some(Row::Folder(folder)) => {
                 self.path.push(folder.name);
                 self.relist();
@@ -177,7 +177,7 @@ impl Browser {
             Some(Row::Up) => self.go_up(),
             _ => {}
         }
-        Outcome::Stay
+        Reply::Stay
     }
 
     /// A large file's notes come with its preview.

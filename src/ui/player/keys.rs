@@ -20,7 +20,7 @@ use crate::simulation::{Change, Control, Opening, Question, Source, Stroke};
 use crate::ui::context::Context;
 use crate::ui::event::{Effect, Gesture, Guest, Pointer, Recovery};
 use crate::ui::intent::{Destination, Intent, Outcome};
-use crate::ui::popups::{Audience, Help, Pager};
+use crate::ui::popups::{Help, Pager, Topic};
 use crate::ui::stage::Paging;
 
 pub fn perform(player: &mut Player, intent: Intent, context: &mut Context) -> Outcome {
@@ -91,8 +91,8 @@ fn act(player: &mut Player, action: Action, context: &mut Context) -> Outcome {
             context.tell("Everyone is back with you");
         }
         Action::Help => {
-            let audience = if context.is_editing { Audience::Editor } else { Audience::Player };
-            player.popup = Some(Box::new(Help::new(audience)));
+            let topic = if context.is_editing { Topic::Editor } else { Topic::Player };
+            player.popup = Some(Box::new(Help::new(topic)));
         }
         Action::Close => close_something(player, context),
         Action::Suspend => context.effects.push(Effect::Suspend),

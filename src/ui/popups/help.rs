@@ -125,7 +125,7 @@ const VIEWER: &[Group] = &[(
 
 /// Whose keys are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Audience {
+pub enum Topic {
     Player,
     Editor,
     Viewer,
@@ -133,24 +133,24 @@ pub enum Audience {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Help {
-    audience: Audience,
+    topic: Topic,
     /// The lines scrolled past.
     scroll: u16,
 }
 
 impl Help {
-    pub fn new(audience: Audience) -> Self {
-        Self { audience, scroll: 0 }
+    pub fn new(topic: Topic) -> Self {
+        Self { topic, scroll: 0 }
     }
 
     /// The words for some actions here, or `None` if they do nothing for this user.
     fn words(self, actions: &[Action], usual: &'static str, context: &Context) -> Option<&'static str> {
-        let is_exploring = context.role == Role::Viewer && self.audience != Audience::Viewer;
+        let is_exploring = context.role == Role::Viewer && self.topic != Topic::Viewer;
         match actions {
             [Save] if !context.is_owner() => None,
             [Room] if is_exploring => Some("back to the show"),
             [Recall] if is_exploring => Some("a fresh copy of the show"),
-            [Room | Recall] if self.audience == Audience::Player && context.room.is_none() => None,
+            [Room | Recall] if self.topic == Topic::Player && context.room.is_none() => None,
             _ => Some(usual),
         }
     }
@@ -159,7 +159,7 @@ impl Help {
         let look = &context.look;
         let mut lines = vec![Line::styled(format!("{heading:<COLUMN_WIDTH$}"), look.muted().bold())];
         for (actions, usual) in *rows {
-            let keys_of = |action| context.config.keymap.keys(action, self.audience == Audience::Editor);
+            let keys_of = |action| context.config.keymap.keys(action, self.topic == Topic::Editor);
             let keys: Vec<_> = match actions {
                 [only] => keys_of(*only).collect(),
                 // The letters, which are shorter than the names of the arrows.
@@ -179,10 +179,10 @@ impl Help {
     }
 
     fn lines(self, context: &Context) -> Vec<Line<'static>> {
-        let (groups, note) = match self.audience {
-            Audience::Player => (PLAYER, "While paused, click a cell to ask why it will live or die."),
-            Audience::Editor => (EDITOR, "The left button draws, the right erases. Paste RLE text to stamp it."),
-            Audience::Viewer => (VIEWER, "The presenter can see a board that you take."),
+        let (groups, note) = match self.topic {
+            Topic::Player => (PLAYER, "While paused, click a cell to ask why it will live or die."),
+            Topic::Editor => (EDITOR, "The left button draws, the right erases. Paste RLE text to stamp it."),
+            Topic::Viewer => (VIEWER, "The presenter can see a board that you take."),
         };
         let column = |groups: &[Group]| {
             let blocks: Vec<_> = groups.iter().map(|group| self.group_lines(group, context)).collect();
@@ -246,7 +246,7 @@ impl Popup for Help {
         let hidden = Self::hidden_lines(&lines, context);
         let width = lines.iter().map(Line::width).max().unwrap_or(0) as u16 + PANEL_COLUMNS;
         let hints: &[_] = if hidden > 0 { &[(Down, "more"), (Close, "close")] } else { &[(Close, "close")] };
-        let title = if self.audience == Audience::Editor { "Editor keys" } else { "Keys" };
+        let title = if self.topic == Topic::Editor { "Editor keys" } else { "Keys" };
         let area = boxes::centred(context.area, width, lines.len() as u16 + PANEL_ROWS);
         let inner = boxes::panel(area, title, context.hints(hints, width.into()), &context.look, buffer);
         text::lines(lines.into_iter().skip(self.scroll.min(hidden).into()), inner, buffer);

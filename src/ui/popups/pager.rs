@@ -9,8 +9,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::popup::{Popup, Reply};
-use super::question::letter_of;
+use super::popup::{Popup, Reply, letter_of};
 use crate::analysis;
 use crate::library::Entry;
 use crate::pattern::About;

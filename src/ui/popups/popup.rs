@@ -6,6 +6,7 @@ use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect as Area;
 
+use crate::config::keymap::Key;
 use crate::show::Scene;
 use crate::ui::context::Context;
 use crate::ui::event::Event;
@@ -45,4 +46,9 @@ pub fn edit_line(field: &mut Field, event: &Event, accept: impl FnOnce(&str) -> 
         _ => {}
     }
     Reply::Stay
+}
+
+/// The letter on a key, whatever the keyboard's layout and Caps Lock.
+pub fn letter_of(key: Key) -> Option<char> {
+    key.readings().last()?.character()
 }

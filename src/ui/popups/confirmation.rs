@@ -4,8 +4,7 @@ use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect as Area;
 
-use super::popup::{Popup, Reply};
-use crate::config::keymap::Key;
+use super::popup::{Popup, Reply, letter_of};
 use crate::show::Scene;
 use crate::ui::context::Context;
 use crate::ui::event::Event;
@@ -13,18 +12,13 @@ use crate::ui::intent::Intent;
 use crate::ui::widgets::boxes::Dialog;
 use crate::ui::widgets::text;
 
-pub struct Question {
+pub struct Confirmation {
     pub words: String,
     /// What to do after a yes.
     pub intent: Intent,
 }
 
-/// The letter on a key, whatever the keyboard's layout and Caps Lock.
-pub fn letter_of(key: Key) -> Option<char> {
-    key.readings().last()?.character()
-}
-
-impl Popup for Question {
+impl Popup for Confirmation {
     fn handle(&mut self, event: &Event, _: &mut Context) -> Reply {
         match event {
             Event::Key(key) if letter_of(*key) == Some('y') => Reply::Do(Intent::Confirmed(self.intent.clone().into())),
