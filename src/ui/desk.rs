@@ -337,7 +337,7 @@ impl Desk {
         Chrome {
             badge,
             hints: player::hints(&self.player, context),
-            tool_hints: self.editor.as_ref().map(editor::tool_hints).unwrap_or_default().to_vec(),
+            tool_hints: self.editor.as_ref().map(editor::tool_hints).unwrap_or_default(),
             paging: self.player.paging(),
             shows_panels: self.player.popup.is_none(),
         }

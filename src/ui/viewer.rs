@@ -109,7 +109,7 @@ impl Viewer {
                 (Action::Info, "info"),
                 (Action::Help, "help"),
             ],
-            tool_hints: Vec::new(),
+            tool_hints: &[],
             paging: Paging::ByTime,
             shows_panels: self.help.is_none(),
         };

@@ -7,11 +7,12 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::caption::Paging;
+use super::marks;
 use crate::config::action::Action;
 use crate::show::{Progress, Scene};
 use crate::text::{abbreviated, grouped};
 use crate::ui::context::{Context, Hint, Role};
-use crate::ui::widgets::{BoardView, marks_legend, text};
+use crate::ui::widgets::{BoardView, text};
 
 const PROGRESS_WIDTH: usize = 12;
 /// In a narrower window the progress bar would crowd out the title.
@@ -23,7 +24,7 @@ pub struct Chrome {
     pub badge: Vec<Span<'static>>,
     pub hints: Vec<Hint>,
     /// The keys of the editor's tool.
-    pub tool_hints: Vec<Hint>,
+    pub tool_hints: &'static [Hint],
     pub paging: Paging,
     /// False while a popup is open.
     pub shows_panels: bool,
@@ -32,7 +33,7 @@ pub struct Chrome {
 pub fn draw_top(scene: &Scene, chrome: &Chrome, view: &BoardView, context: &Context, area: Area, buffer: &mut Buffer) {
     let mut groups = vec![chrome.badge.clone()];
     if scene.marks {
-        groups.push(vec![Span::styled(marks_legend(view, scene.snapshot.pattern.rule), context.look.muted())]);
+        groups.push(vec![Span::styled(marks::legend(view, scene.snapshot.pattern.rule), context.look.muted())]);
     }
     if let Some(place) = scene.progress.as_ref().filter(|_| !context.is_editing) {
         groups.push(progress(place, scene, area.width >= PROGRESS_FROM_COLUMNS, context));

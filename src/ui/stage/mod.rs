@@ -5,6 +5,8 @@ mod bars;
 mod caption;
 mod census;
 mod info;
+mod labels;
+mod marks;
 mod painter;
 mod rule_card;
 

@@ -10,12 +10,11 @@ use super::areas::Areas;
 use super::bars::{self, Chrome};
 use super::caption::Caption;
 use super::census::CensusPanel;
-use super::{info, rule_card};
-use crate::render::Mark;
+use super::{info, labels, marks, rule_card};
 use crate::show::Scene;
 use crate::ui::context::Context;
 use crate::ui::widgets::boxes::{self, padded};
-use crate::ui::widgets::{BoardView, Look, draw_labels, marks_of, text};
+use crate::ui::widgets::{BoardView, Look, text};
 
 #[derive(Default)]
 pub struct Stage {
@@ -42,25 +41,13 @@ impl Stage {
         self.caption.next_turn(scene, now)
     }
 
-    fn marks(&self, scene: &Scene) -> Vec<Mark> {
-        let snapshot = &scene.snapshot;
-        let in_view = self.board.touched();
-        let mut marks = Vec::new();
-        if let Some(census) = &scene.census {
-            let places = census.highlights(snapshot.generation, snapshot.pattern.world);
-            marks.extend(places.into_iter().filter(|place| place.intersection(in_view).is_some()).map(Mark::Selection));
-        }
-        marks.extend(marks_of(scene, &self.board));
-        marks
-    }
-
     pub fn draw(&mut self, scene: &Scene, chrome: &Chrome, context: &Context, buffer: &mut Buffer) -> Areas {
         let look = &context.look;
         let pattern = &scene.snapshot.pattern;
         let areas = self.arrange(scene, context);
-        let marks = self.marks(scene);
+        let marks = marks::of(scene, &self.board);
         self.board.draw(&scene.snapshot, &marks, look, buffer);
-        draw_labels(&scene.staging.labels, &self.board, pattern, look, buffer);
+        labels::draw(scene, &marks, &self.board, look, buffer);
         for area in [areas.top, areas.caption, areas.status] {
             boxes::fill(area, look.panel(), buffer);
         }
@@ -75,7 +62,7 @@ impl Stage {
         if scene.editing.is_some() {
             let why =
                 Line::from(text::clipped(&scene.naming.clone().or(why).unwrap_or_default(), caption.width.into()));
-            text::lines([why, context.hints(&chrome.tool_hints, caption.width.into())], caption, buffer);
+            text::lines([why, context.hints(chrome.tool_hints, caption.width.into())], caption, buffer);
         } else {
             self.caption.draw(scene, chrome.paging, context, caption, buffer);
             if let Some(why) = why {
@@ -86,14 +73,22 @@ impl Stage {
         if let Some(banner) = &scene.banner {
             draw_strip(banner, Flex::Start, areas.middle, look, buffer);
         }
-        if chrome.shows_panels && scene.panels.card {
-            rule_card::draw(pattern.rule, areas.middle, context, buffer);
-        } else if let Some(census) = scene.census.as_ref().filter(|_| chrome.shows_panels) {
-            self.census.draw(census, pattern.rule, areas.middle, context, buffer);
-        } else if chrome.shows_panels && scene.panels.info {
-            info::draw(scene, areas.middle, context, buffer);
+        if chrome.shows_panels {
+            self.draw_panel(scene, areas.middle, context, buffer);
         }
         areas
+    }
+
+    /// There is room for only one.
+    fn draw_panel(&mut self, scene: &Scene, within: Area, context: &Context, buffer: &mut Buffer) {
+        let rule = scene.snapshot.pattern.rule;
+        if scene.panels.card {
+            rule_card::draw(rule, within, context, buffer);
+        } else if let Some(census) = &scene.census {
+            self.census.draw(census, rule, within, context, buffer);
+        } else if scene.panels.info {
+            info::draw(scene, within, context, buffer);
+        }
     }
 }
 

@@ -6,12 +6,10 @@ use ratatui::text::Line;
 use ratatui::widgets::Widget;
 use rustc_hash::FxHashSet;
 
-use super::board::BoardView;
-use super::look::Look;
-use super::{boxes, text};
 use crate::geometry::{Point, Rect};
-use crate::pattern::Pattern;
-use crate::show::Label;
+use crate::render::Mark;
+use crate::show::Scene;
+use crate::ui::widgets::{BoardView, Look, boxes, text};
 
 /// The shortest and the longest line from a cell to its words, in columns.
 const LINE_LENGTHS: std::ops::RangeInclusive<u16> = 2..=24;
@@ -25,15 +23,16 @@ struct Placement {
     arrow: char,
 }
 
-pub fn draw_labels(labels: &[Label], view: &BoardView, pattern: &Pattern, look: &Look, buffer: &mut Buffer) {
+pub fn draw(scene: &Scene, marks: &[Mark], view: &BoardView, look: &Look, buffer: &mut Buffer) {
+    let labels = &scene.staging.labels;
     if labels.is_empty() {
         return;
     }
-    let births = view.area().positions().filter(|&at| buffer[at].symbol() == "+");
-    let marked: FxHashSet<Point> = births.map(|at| view.cell_at(at)).collect();
+    let birth = |mark: &Mark| if let Mark::Birth(cell, _) = mark { Some(*cell) } else { None };
+    let births: FxHashSet<Point> = marks.iter().filter_map(birth).collect();
     let is_blank = |at: Position| {
         let cell = view.cell_at(at);
-        pattern.state_at(cell) == 0 && !marked.contains(&cell)
+        scene.snapshot.pattern.state_at(cell) == 0 && !births.contains(&cell)
     };
     let mut taken: Vec<Area> = Vec::new();
     for label in labels {

@@ -1,19 +1,19 @@
-//! What a scene has drawn over its cells: coming changes, the stamp, the selection, the cursor and its neighbours.
+//! What a scene draws over its cells: the census's finds, coming changes, the stamp, the selection and the cursor.
 
-use super::board::BoardView;
 use crate::engine::{Options, Universe};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::render::Mark;
 use crate::rule::Rule;
 use crate::show::Scene;
+use crate::ui::widgets::BoardView;
 
 /// A rule that looks far has its whole board stepped to find the changes, unless its cells take more bytes than this.
 const LARGEST_STEPPED: usize = 1 << 20;
 /// The neighbours of a rule that looks further than this would cover the view.
 const FURTHEST_OUTLINED: i64 = 15;
 
-pub fn marks_legend(view: &BoardView, rule: Rule) -> &'static str {
+pub fn legend(view: &BoardView, rule: Rule) -> &'static str {
     let live_states = rule.pens().filter(|&state| rule.state(state).is_live).count();
     match live_states {
         _ if !view.has_room_for_signs() => "too small for marks",
@@ -23,17 +23,22 @@ pub fn marks_legend(view: &BoardView, rule: Rule) -> &'static str {
 }
 
 /// From the bottom up.
-pub fn marks_of(scene: &Scene, view: &BoardView) -> Vec<Mark> {
+pub fn of(scene: &Scene, view: &BoardView) -> Vec<Mark> {
     let pattern = &scene.snapshot.pattern;
     let mut marks = Vec::new();
+    if let Some(census) = &scene.census {
+        let in_view = view.touched();
+        let places = census.highlights(scene.snapshot.generation, pattern.world);
+        marks.extend(places.into_iter().filter(|place| place.intersection(in_view).is_some()).map(Mark::Selection));
+    }
     if scene.marks && view.has_room_for_signs() {
-        marks = changes(pattern, view.touched());
+        marks.extend(changes(pattern, view.touched()));
     }
     let mut is_explaining = true;
     if let Some(editing) = &scene.editing {
         if let Some(stamp) = &editing.stamp {
             let placed = stamp.placed(editing.cursor, pattern, editing.pen);
-            marks.extend(placed.into_iter().map(|(point, state)| Mark::Ghost(point, state)));
+            marks.extend(placed.map(|(point, state)| Mark::Ghost(point, state)));
         }
         marks.extend(editing.selection.map(Mark::Selection));
         is_explaining = editing.stamp.is_none() && editing.selection.is_none();
