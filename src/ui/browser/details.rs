@@ -7,16 +7,12 @@ use super::state::Browser;
 use super::tree::{Folder, Row};
 use crate::analysis;
 use crate::library::Entry;
-use crate::text::grouped;
+use crate::text::counted;
 use crate::ui::context::Context;
 use crate::ui::widgets::{Look, text};
 
 /// More names than this would not fit under any preview.
 const MOST_NAMES: usize = 60;
-
-pub fn patterns(count: usize) -> String {
-    format!("{} {}", grouped(count), if count == 1 { "pattern" } else { "patterns" })
-}
 
 pub fn lines(browser: &Browser, area: Area, context: &Context) -> Vec<Line<'static>> {
     match browser.row() {
@@ -34,13 +30,9 @@ fn title(name: &str, remark: &str, area: Area, look: &Look) -> Line<'static> {
 
 fn of_folder(folder: &Folder, browser: &Browser, area: Area, look: &Look) -> Vec<Line<'static>> {
     let names: Vec<_> = browser.patterns_in(folder).take(MOST_NAMES).map(|entry| entry.name()).collect();
-    let mut lines = vec![title(&folder.name, &patterns(folder.count), area, look)];
-    lines.extend(text::wrapped(
-        &names.join(", "),
-        area.width,
-        usize::from(area.height).saturating_sub(1),
-        look.panel(),
-    ));
+    let mut lines = vec![title(&folder.name, &counted(folder.count as u64, "pattern"), area, look)];
+    let spare = usize::from(area.height).saturating_sub(1);
+    lines.extend(text::wrapped(&names.join(", "), area.width, spare, look.panel()));
     lines
 }
 

@@ -8,7 +8,7 @@ use super::details;
 use super::panes::Panes;
 use super::state::{Browser, Purpose};
 use super::tree::Row;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::ui::context::Context;
 use crate::ui::widgets::boxes::{self, padded};
 use crate::ui::widgets::{Look, text};
@@ -66,7 +66,7 @@ fn draw_search(browser: &Browser, area: Area, look: &Look, buffer: &mut Buffer) 
     let count = if browser.is_searching() {
         format!("{} found", grouped(browser.count))
     } else {
-        details::patterns(browser.count)
+        counted(browser.count as u64, "pattern")
     };
     let mut search = browser.query.line(label, area.width.saturating_sub(count.len() as u16 + 2), look);
     if browser.query.text().is_empty() {
@@ -94,8 +94,7 @@ fn draw_shelves(browser: &Browser, panes: &Panes, look: &Look, buffer: &mut Buff
 
 /// The end of a long path says more than its start.
 fn draw_folder(browser: &Browser, area: Area, look: &Look, buffer: &mut Buffer) {
-    let backwards = |text: &str| text.chars().rev().collect::<String>();
-    let path = backwards(&text::clipped(&backwards(&(browser.path.join("/") + "/")), area.width.into()));
+    let path = text::clipped_at_start(&(browser.path.join("/") + "/"), area.width.into());
     text::lines([Line::styled(path, look.panel().bold())], area, buffer);
 }
 

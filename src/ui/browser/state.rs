@@ -7,7 +7,7 @@ use super::tree::{self, Folder, Row};
 use crate::library::{self, Entry};
 use crate::render::Image;
 use crate::show::{built_in_talks, talk_with_cover};
-use crate::text::{grouped, printable};
+use crate::text::{counted, printable};
 use crate::ui::context::Context;
 use crate::ui::popups::Pager;
 use crate::ui::widgets::Field;
@@ -189,8 +189,7 @@ impl Browser {
     }
 
     pub(super) fn hidden_words(&self) -> String {
-        let files = if self.hidden.len() == 1 { "file" } else { "files" };
-        format!("{} {files} cannot be opened", grouped(self.hidden.len()))
+        format!("{} cannot be opened", counted(self.hidden.len() as u64, "file"))
     }
 
     pub(super) fn show_reasons(&mut self) {

@@ -9,7 +9,7 @@ use crate::pattern::{Overrides, Pattern};
 use crate::rule::Rule;
 use crate::show::Editing;
 use crate::simulation::{Change, Document, Refusal, Revision, Stamp, Stroke};
-use crate::text::grouped;
+use crate::text::counted;
 use crate::ui::context::Context;
 use crate::ui::event::Effect;
 use crate::ui::intent::Outcome;
@@ -257,12 +257,12 @@ impl Editor {
     fn copy(&mut self, bench: &mut Bench) -> Outcome {
         let stamp = Self::stamp_of(self.selection().unwrap_or(bench.document.board().picture_area()), bench)?;
         let rle = stamp.to_rle()?;
-        let cells = grouped(stamp.count());
+        let cells = counted(stamp.count() as u64, "cell");
         if rle.len() <= LONGEST_CLIPBOARD {
             bench.context.effects.push(Effect::Clipboard(rle));
-            bench.context.tell(format!("Copied {cells} cells, and offered them to your terminal's clipboard as RLE"));
+            bench.context.tell(format!("Copied {cells}, and offered the RLE to your terminal's clipboard"));
         } else {
-            bench.context.tell(format!("Copied {cells} cells, too many for the clipboard"));
+            bench.context.tell(format!("Copied {cells}, too many for the clipboard"));
         }
         *bench.clipboard = Some(stamp);
         self.tool = Tool::Pencil;

@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::config::action::Action;
 use crate::show::Scene;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::ui::context::Context;
 use crate::ui::event::{Effect, Event, Guest};
 use crate::ui::intent::Intent;
@@ -67,9 +67,8 @@ impl RoomList {
         view.arrange(snapshot, &glyphs, board);
         view.draw(snapshot, &[], &glyphs, buffer);
         let pattern = &snapshot.pattern;
-        let population = text::count(pattern.population());
-        let facts =
-            format!("{} · generation {} · {population} cells", pattern.rule.label(), grouped(snapshot.generation));
+        let population = counted(pattern.population(), "cell");
+        let facts = format!("{} · generation {} · {population}", pattern.rule.label(), grouped(snapshot.generation));
         text::lines([Line::styled(facts, look.muted())], padded(details), buffer);
     }
 }

@@ -5,6 +5,7 @@ use ratatui::layout::Rect as Area;
 use ratatui::text::{Line, Span};
 
 use super::areas::INFO_WIDTH;
+use super::rule_card::food_ring;
 use crate::analysis::{self, Behaviour};
 use crate::config::action::Action;
 use crate::rule::Rule;
@@ -69,12 +70,8 @@ fn identity(scene: &Scene, width: u16, context: &Context) -> Vec<Line<'static>> 
         let facts: Vec<_> = [identity.apgcode.clone(), heat].into_iter().flatten().collect();
         lines.extend(text::wrapped(&facts.join(", "), width, 3, look.muted()));
         if let Some(obstacle) = &identity.obstacle {
-            lines.extend(text::wrapped(
-                &format!("not studied: {}", context.describe(obstacle)),
-                width,
-                3,
-                look.muted(),
-            ));
+            let words = format!("not studied: {}", context.describe(obstacle));
+            lines.extend(text::wrapped(&words, width, 3, look.muted()));
         }
     }
     lines
@@ -119,12 +116,8 @@ fn graphs(scene: &Scene, width: usize, look: &Look) -> Vec<Line<'static>> {
 /// What the colours mean: the food chain, or else each state's name.
 fn legend(rule: Rule, look: &Look) -> Vec<Line<'static>> {
     let letter = |state: u8| Span::styled(char::from(rule.state(state).letter).to_string(), look.living(rule, state));
-    if let Some(&(first, _)) = rule.food_chain().first() {
-        let mut chain = Line::from(letter(first));
-        for &(_, prey) in rule.food_chain() {
-            chain.extend([Span::styled(" eats ", look.muted()), letter(prey)]);
-        }
-        return vec![chain];
+    if let Some(ring) = food_ring(rule, letter, look) {
+        return vec![ring];
     }
     if rule.states() == 2 {
         return Vec::new();

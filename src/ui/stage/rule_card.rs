@@ -53,16 +53,22 @@ pub fn draw(rule: Rule, within: Area, context: &Context, buffer: &mut Buffer) {
     }
 }
 
+/// Who eats whom, all the way round; `None` for a rule with no species.
+pub fn food_ring(rule: Rule, species: impl Fn(u8) -> Span<'static>, look: &Look) -> Option<Line<'static>> {
+    let &(first, _) = rule.food_chain().first()?;
+    let mut ring = Line::from(species(first));
+    for &(_, prey) in rule.food_chain() {
+        ring.extend([Span::styled(" eats ", look.muted()), species(prey)]);
+    }
+    Some(ring)
+}
+
 /// The species in a ring, and under that who is whose prey.
 fn food_chain(rule: Rule, width: u16, look: &Look) -> Vec<Line<'static>> {
     let name = |state: u8| Span::styled(rule.state(state).name, look.living(rule, state).bold());
-    let Some(&(first, _)) = rule.food_chain().first() else { return Vec::new() };
-    let mut ring = Line::from(name(first));
-    let mut links = Vec::new();
-    for &(predator, prey) in rule.food_chain() {
-        ring.extend([Span::styled(" eats ", look.muted()), name(prey)]);
-        links.push(vec![name(prey), " is ".into(), name(predator), "'s prey".into()]);
-    }
+    let Some(ring) = food_ring(rule, name, look) else { return Vec::new() };
+    let link = |&(predator, prey): &(u8, u8)| vec![name(prey), " is ".into(), name(predator), "'s prey".into()];
+    let links: Vec<_> = rule.food_chain().iter().map(link).collect();
     let together = Line::from(links.join(&Span::styled(" · ", look.muted())));
     let mut lines = vec![ring];
     if together.width() <= width.into() {

@@ -56,6 +56,11 @@ fn pasted_rle_becomes_the_stamp_and_a_copy_reaches_the_clipboard() {
 }
 
 #[test]
+fn a_copy_of_one_cell_is_told_in_the_singular() {
+    blank().press(" ay").shows("Copied 1 cell,");
+}
+
+#[test]
 fn a_selection_moves_or_clears_and_a_cancelled_move_loses_nothing() {
     let mut rig = Rig::new("Glider");
     assert_eq!(cell_map(rig.press("eaxlll<esc>").board()), cell_map(&built_in("Glider")));

@@ -6,7 +6,7 @@ use tui_input::{Input, InputRequest};
 use unicode_width::UnicodeWidthStr;
 
 use super::look::Look;
-use super::text::clipped;
+use super::text::clipped_at_start;
 use crate::config::keymap::Key;
 
 const LONGEST: usize = 1024;
@@ -61,8 +61,7 @@ impl Field {
         let before: String = self.text().chars().take(self.0.cursor()).collect();
         let mut after = self.text()[before.len()..].chars();
         let room = usize::from(width).saturating_sub(label.width() + 1 + after.as_str().width().min(LOOKAHEAD));
-        let reversed = |text: &str| text.chars().rev().collect::<String>();
-        let before = reversed(&clipped(&reversed(&before), room));
+        let before = clipped_at_start(&before, room);
         let cursor = Span::styled(after.next().unwrap_or(' ').to_string(), look.selected());
         let label = Span::styled(label.to_owned(), look.accent());
         Line::from(vec![label, before.into(), cursor, after.as_str().to_owned().into()])

@@ -37,6 +37,12 @@ pub fn clipped(text: &str, width: usize) -> String {
     text.chars().take_while(fits).chain((width > 0).then_some('…')).collect()
 }
 
+/// Like [`clipped`], but it keeps the end.
+pub fn clipped_at_start(text: &str, width: usize) -> String {
+    let reversed = |text: &str| text.chars().rev().collect::<String>();
+    reversed(&clipped(&reversed(text), width))
+}
+
 /// A paragraph in at most `rows` lines.
 pub fn wrapped(text: &str, width: u16, rows: usize, style: Style) -> Vec<Line<'static>> {
     let width = usize::from(width.max(1));
