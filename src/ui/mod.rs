@@ -12,6 +12,8 @@ mod browser;
 mod player;
 mod viewer;
 mod desk;
+mod seat;
+mod invitation;
 mod app;
 
 pub use app::App;

@@ -7,7 +7,7 @@ use ratatui::layout::Rect as Area;
 use ratatui::text::Span;
 
 use super::context::Context;
-use super::event::{Effect, Event};
+use super::event::Event;
 use super::popups::{Help, Popup, Reply, Topic};
 use super::stage::{Areas, Chrome, Paging, Stage};
 use super::widgets::Capabilities;
@@ -29,6 +29,8 @@ pub struct Outlook {
 
 #[derive(Default)]
 pub struct Viewer {
+    /// Viewers who would see the same take turns to draw on a shared one.
+    pub stage: Stage,
     scene: Option<Arc<Scene>>,
     panels: Panels,
     help: Option<Help>,
@@ -73,7 +75,6 @@ impl Viewer {
             Some(Action::Help) => self.help = Some(Help::new(Topic::Viewer)),
             Some(Action::Close) if context.message.take().is_none() => self.panels = Panels::default(),
             Some(Action::Close) | None => {}
-            Some(Action::Quit) => context.effects.push(Effect::Quit),
             Some(_) => {
                 let key = context.key_for(Action::Room);
                 context.tell(format!("The presenter has the controls. {key} gives you a copy to play with."));
@@ -97,8 +98,7 @@ impl Viewer {
         self.help = None;
     }
 
-    /// The stage is handed in, since viewers who would see the same can share one.
-    pub fn draw(&self, stage: &mut Stage, context: &Context, buffer: &mut Buffer) -> Areas {
+    pub fn draw(&mut self, context: &Context, buffer: &mut Buffer) -> Areas {
         let Some(scene) = self.scene.as_deref() else { return Areas::plain(context) };
         let scene = Scene { panels: self.panels, ..scene.clone() };
         let chrome = Chrome {
@@ -113,9 +113,9 @@ impl Viewer {
             paging: Paging::ByTime,
             shows_panels: self.help.is_none(),
         };
-        stage.board.notice(&scene.snapshot);
-        stage.board.imitate(scene.view);
-        let areas = stage.draw(&scene, &chrome, context, buffer);
+        self.stage.board.notice(&scene.snapshot);
+        self.stage.board.imitate(scene.view);
+        let areas = self.stage.draw(&scene, &chrome, context, buffer);
         if let Some(mut help) = self.help {
             help.draw(&scene, areas.middle, context, buffer);
         }

@@ -74,6 +74,15 @@ fn a_viewer_takes_a_copy_and_loses_no_work_by_returning() {
 }
 
 #[test]
+fn a_viewer_who_left_an_editor_open_sees_what_the_others_see() {
+    let mut presenter = presenter(tour(&["Block", "Toad"]), 1);
+    let mut viewer = viewer();
+    viewer.watch(&mut presenter).press("oe o").wait(0.1).shows("● live").shows("Tour 1/2");
+    assert!(!viewer.app.is_editing());
+    assert!(viewer.press("o").shows("EDIT").app.is_editing());
+}
+
+#[test]
 fn the_presenter_finds_a_guest_by_name_and_shows_their_board() {
     let mut presenter = presenter(setup("Pulsar"), 2);
     let mut alone = viewer();
