@@ -162,11 +162,18 @@ impl Simulation {
             }
             Control::Identify if matches!(self.repeat, Repeat::Unwanted) => self.start_identifying(),
             Control::Identify => {}
-            Control::Trails(wanted) => {
-                self.trail = wanted.then(|| Trail::new(&self.timeline, self.allowance.history / 2))
-            }
+            Control::Trails(wanted) => self.set_trails(wanted),
         }
         Ok(())
+    }
+
+    /// A trail has an engine of its own, which takes a quarter of the memory limit from the board's.
+    fn set_trails(&mut self, wanted: bool) {
+        let Allowance { options, history, .. } = self.allowance;
+        let share = if wanted { options.room() / 4 } else { 0 };
+        let trail_options = options.holding(options.room() - share);
+        self.timeline.set_options(options.holding(share));
+        self.trail = wanted.then(|| Trail::new(&self.timeline, trail_options, history / 2));
     }
 
     /// Goes to the best place from which to reach `target`, and makes the rest of the way its goal.

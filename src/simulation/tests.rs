@@ -162,6 +162,22 @@ fn the_memory_limit_pauses_with_a_reason() {
 }
 
 #[test]
+fn the_engine_behind_the_trails_shares_the_memory_limit() {
+    let world = World::Torus { width: 1024, height: 1024 };
+    let soup = Soup { rule: Rule::LIFE, world, size: (1024, 1024), density: 0.5, seed: 1 };
+    let faults = |memory: usize, trails: bool| {
+        let mut bench = Bench::with(Source::Soup(soup), 64 << 20, Options::default().threads(1).max_memory(memory));
+        bench.obey(Control::Trails(trails));
+        let snapshot = bench.obey(Control::GoTo(2));
+        (snapshot.generation < 2, snapshot.trail_fault.is_some())
+    };
+    let mut limits = (17..30).map(|power| 1 << power);
+    let enough_for_one = limits.find(|&memory| faults(memory, false) == (false, false)).unwrap();
+    assert_eq!(faults(enough_for_one * 3 / 2, true), (false, true));
+    assert_eq!(faults(enough_for_one * 4, true), (false, false));
+}
+
+#[test]
 fn a_board_is_seen_to_settle_and_is_identified() {
     let mut bench = Bench::new(built_in("Diehard"));
     assert_eq!(bench.obey(Control::Identify).behaviour, Some(Behaviour::Extinct { since: 130 }));

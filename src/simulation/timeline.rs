@@ -36,12 +36,18 @@ impl Timeline {
     }
 
     /// The same from its start, keeping no past.
-    pub fn restarted(&self) -> Self {
+    pub fn restarted(&self, options: Options) -> Self {
         let Checkpoint { generation, unedited } = self.history.before(self.first_generation());
-        let mut timeline = Self::new(unedited, generation, self.options, 0);
+        let mut timeline = Self::new(unedited, generation, options, 0);
         // An edit that cannot be made is left out, as it was here.
         timeline.revise(self.edits.clone()).ok();
         timeline
+    }
+
+    /// The engine starts afresh under them.
+    pub fn set_options(&mut self, options: Options) {
+        self.options = options;
+        self.universe = None;
     }
 
     pub fn generation(&self) -> u64 {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::timeline::Timeline;
 use crate::cells::{Cells, EMPTY_PLANE, Plane, Tiles};
-use crate::engine::Interrupt;
+use crate::engine::{Interrupt, Options};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::pattern::Pattern;
@@ -17,7 +17,9 @@ const TILE_BYTES: usize = 4 * size_of::<Plane>();
 
 pub struct Trail {
     replay: Timeline,
+    options: Options,
     seen: FxHashMap<Point, Plane>,
+    /// The most bytes of `seen`.
     memory: usize,
     /// The board at the last generation that was a power of two past `since`, to notice when it has come round.
     landmark: Pattern,
@@ -30,12 +32,13 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn new(timeline: &Timeline, memory: usize) -> Self {
-        let replay = timeline.restarted();
+    pub fn new(timeline: &Timeline, options: Options, memory: usize) -> Self {
+        let replay = timeline.restarted(options);
         let mut trail = Self {
             landmark: replay.board().clone(),
             since: replay.generation(),
             replay,
+            options,
             seen: FxHashMap::default(),
             memory,
             has_come_round: false,
@@ -50,7 +53,7 @@ impl Trail {
     pub fn follow(&mut self, timeline: &Timeline, slice: Duration, cancel: &AtomicBool) -> bool {
         let changed = self.replay.edits().first_difference(timeline.edits());
         if timeline.generation() < self.replay.generation() || changed.is_some_and(|at| at < self.replay.generation()) {
-            *self = Self::new(timeline, self.memory);
+            *self = Self::new(timeline, self.options, self.memory);
         } else if changed.is_some() {
             self.fault = self.replay.revise(timeline.edits().clone()).and_then(|()| self.begin_era()).err();
         }
@@ -125,7 +128,6 @@ impl Trail {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Options;
     use crate::testing::{built_in, plainly_advanced};
 
     const LONG: Duration = Duration::from_secs(60);
@@ -141,7 +143,7 @@ mod tests {
     fn it_has_the_generations_that_were_leapt_over_and_none_that_were_rewound() {
         let pattern = built_in("R-pentomino");
         let mut timeline = Timeline::new(pattern.clone(), 0, Options::default(), 1 << 20);
-        let mut trail = Trail::new(&timeline, 1 << 20);
+        let mut trail = Trail::new(&timeline, Options::default(), 1 << 20);
         for generation in [30, 12] {
             let cells = (0..=generation).flat_map(|generation| plainly_advanced(&pattern, generation).into_keys());
             let wanted = std::collections::BTreeSet::from_iter(cells).len();
@@ -153,7 +155,7 @@ mod tests {
     fn it_rests_once_the_board_repeats_or_its_memory_is_full() {
         for (name, is_full) in [("Blinker", false), ("Glider", true)] {
             let mut timeline = Timeline::new(built_in(name), 0, Options::default(), 1 << 20);
-            let mut trail = Trail::new(&timeline, 1 << 14);
+            let mut trail = Trail::new(&timeline, Options::default(), 1 << 14);
             let cells = trail_at(&mut timeline, &mut trail, 1 << 40);
             assert!(trail.fault.is_some() == is_full && (is_full || cells == 5), "{name}");
         }
