@@ -57,7 +57,7 @@ fn keys(browser: &Browser) -> Vec<(&'static str, &'static str)> {
     if browser.is_searching() {
         keys.push(("ctrl-u", "clear"));
     }
-    keys.extend([("up/down", "move"), ("esc", "close")]);
+    keys.extend([("up/down", "choose"), ("esc", "close")]);
     keys
 }
 

@@ -42,7 +42,7 @@ pub fn tool_hints(editor: &Editor) -> &'static [Hint] {
         Tool::Pencil => &[
             (Action::Draw, "draw"),
             (Action::Pen, "pen"),
-            (Action::Recolour, "colour"),
+            (Action::Recolour, "recolour"),
             (Action::Stamp, "stamp"),
             (Action::Select, "select"),
             (Action::Undo, "undo"),

@@ -48,8 +48,8 @@ impl Popup for PenPicker {
             Line::from(vec![swatch, format!("{state:>3}  {}", self.rule.state(state).name).into()])
         };
         let rows = self.choices().into_iter().map(row).collect();
-        let lines = self.search.dialog_lines("Pick one, or type its number or name", rows, within, look);
-        let keys = [("up/down", "pick"), ("enter", "choose"), ("esc", "cancel")];
+        let lines = self.search.dialog_lines("Choose one, or type its number or name", rows, within, look);
+        let keys = [("up/down", "choose"), ("enter", "apply"), ("esc", "cancel")];
         Dialog { title: "Draw in", lines, keys: &keys }.draw(within, look, buffer);
     }
 }

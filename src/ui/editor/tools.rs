@@ -170,7 +170,9 @@ impl Editor {
                 self.lift(bench)?;
                 self.act(action, bench)?;
             }
-            (Action::Rotate | Action::Flip | Action::Advance, _) => refuse("Pick a stamp or select some cells first")?,
+            (Action::Rotate | Action::Flip | Action::Advance, _) => {
+                refuse("Choose a stamp or select some cells first")?
+            }
             (Action::Recolour, _) => self.next_pen(bench)?,
             (Action::Red, _) => self.set_pen(1, bench)?,
             (Action::Green, _) => self.set_pen(2, bench)?,

@@ -17,11 +17,11 @@ pub fn hints(player: &Player, context: &Context) -> Vec<Hint> {
     let mut hints = if context.is_editing {
         vec![(Action::Save, "save"), (Action::Rule, "rule"), (Action::ZoomIn, "zoom in"), (Action::ZoomOut, "zoom out")]
     } else if player.director.talk().is_some() {
-        vec![(Action::Next, "next"), (Action::Previous, "back"), pause, quit]
+        vec![(Action::Next, "next"), (Action::Previous, "prev"), pause, quit]
     } else if player.director.runs_by_itself() && player.director.has_chapters() {
         vec![(Action::Next, "next"), pause, quit, (Action::NextChapter, "chapter")]
     } else if player.director.runs_by_itself() {
-        vec![(Action::Next, "next"), pause, quit, (Action::Previous, "back")]
+        vec![(Action::Next, "next"), pause, quit, (Action::Previous, "prev")]
     } else if context.role == Role::Viewer {
         vec![pause, (Action::Edit, "edit"), (Action::Browse, "patterns")]
     } else {

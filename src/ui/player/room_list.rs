@@ -119,7 +119,7 @@ impl Popup for RoomList {
         text::lines(rows, list, buffer);
         self.draw_preview(matches.get(self.search.selection.index), preview, look, buffer);
 
-        let keys = [("enter", "show to everyone"), ("up/down", "move"), ("esc", "close")];
+        let keys = [("enter", "show to everyone"), ("up/down", "choose"), ("esc", "close")];
         let recall = format!("then {} calls everyone back", context.key_for(Action::Recall));
         let recall = Line::styled(if foot.width >= 78 { recall } else { String::new() }, look.muted());
         text::spread(text::fixed_hints(&keys, foot.width, look), recall, padded(foot), buffer);

@@ -15,7 +15,7 @@ use crate::ui::widgets::boxes::Dialog;
 use crate::ui::widgets::list::Selection;
 use crate::ui::widgets::text;
 
-const NOTE: &str = "Pick one, or type any such as B36/S23 or B2/S/C3";
+const NOTE: &str = "Choose one, or type any such as B36/S23 or B2/S/C3";
 
 pub struct RulePicker(Search);
 
@@ -65,7 +65,7 @@ impl Popup for RulePicker {
             rows.extend(self.0.text().parse::<RuleSpec>().map(|spec| Line::from(spec.rule.to_string())));
         }
         let lines = self.0.dialog_lines(NOTE, rows, within, look);
-        let keys = [("up/down", "pick"), ("enter", "apply"), ("esc", "cancel")];
+        let keys = [("up/down", "choose"), ("enter", "apply"), ("esc", "cancel")];
         Dialog { title: "Change the rule", lines, keys: &keys }.draw(within, look, buffer);
     }
 }

@@ -84,10 +84,10 @@ const EDITOR: &[Group] = &[
     (
         "Stamp",
         &[
-            (&[Stamp], "pick a pattern"),
+            (&[Stamp], "stamp a pattern"),
             (&[Rotate, Flip], "rotate, flip"),
             (&[Advance], "advance a generation"),
-            (&[Paste], "the last copy"),
+            (&[Paste], "stamp the last copy"),
         ],
     ),
     (

@@ -129,5 +129,5 @@ fn a_stamp_or_a_selection_is_advanced_while_the_board_stays() {
     rig.press("ea>>>> ").shows("Gen 0");
     assert_eq!(cells(&rig), moved(&built_in("Glider")));
     assert_eq!(cell_map(rig.press("z").board()), cell_map(&built_in("Glider")));
-    rig.press(">").shows("Pick a stamp");
+    rig.press(">").shows("Choose a stamp");
 }
