@@ -319,9 +319,4 @@ impl Simulation {
             fault: self.fault.clone(),
         })
     }
-
-    #[cfg(test)]
-    pub fn forget_checkpoints(&mut self) {
-        self.timeline.forget_checkpoints();
-    }
 }

@@ -86,10 +86,9 @@ fn keys_that_arrive_during_a_replay_count_from_where_it_ends() {
         (vec![back(), Control::Play(true)], 3009),
         (vec![Control::GoTo(17), Control::Play(true)], 27),
     ] {
-        let mut bench = Bench::new(built_in("Acorn"));
         // With no checkpoint but the start, a step back is a long replay.
+        let mut bench = Bench::with(Source::Board(built_in("Acorn").into()), 0, Options::default());
         bench.obey(Control::GoTo(3000));
-        bench.simulation.forget_checkpoints();
         commands.into_iter().for_each(|command| bench.simulation.obey(9, Command::Control(command), bench.now));
         assert_eq!(bench.pass(1050).generation, generation);
     }

@@ -155,9 +155,4 @@ impl Timeline {
         }
         outcome
     }
-
-    #[cfg(test)]
-    pub fn forget_checkpoints(&mut self) {
-        self.history.forget_after(0);
-    }
 }

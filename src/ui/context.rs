@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use ratatui::layout::Rect as Area;
 use ratatui::text::Line;
 
-use super::event::{Effect, RoomStatus};
+use super::event::{Effect, RoomStatus, Track};
 use super::widgets::{Capabilities, Look, text};
 use crate::config::action::Action;
 use crate::config::{Config, Renderer};
 use crate::error::Error;
 use crate::library::Library;
 use crate::show::Programme;
-use crate::simulation::Consent;
+use crate::simulation::{Consent, Document};
 
 const MESSAGE_TIME: Duration = Duration::from_secs(4);
 
@@ -75,7 +75,7 @@ impl Context {
         Self {
             library: setup.library.clone(),
             role: setup.role.clone(),
-            look: Look::new(config.chosen_theme().clone(), capabilities, config.renderer),
+            look: Look { theme: config.chosen_theme().clone(), capabilities, renderer: config.renderer },
             theme: config.theme_index(),
             area,
             now,
@@ -91,6 +91,12 @@ impl Context {
 
     pub fn is_owner(&self) -> bool {
         matches!(self.role, Role::Owner { .. })
+    }
+
+    /// Passes on to a simulation what its document has yet to tell it.
+    pub fn send_commands(&mut self, track: Track, document: &mut Document) {
+        let commands = document.take_commands().into_iter();
+        self.effects.extend(commands.map(|(serial, command)| Effect::Simulate(track, serial, command)));
     }
 
     pub fn tell(&mut self, text: impl Into<String>) {

@@ -307,10 +307,10 @@ impl Desk {
             Intent::Action(Action::PenState) => *popup = Some(Box::new(PenPicker::new(bench.document.board().rule))),
             Intent::Action(action) if Editor::takes(action) => {
                 editor.act(action, bench)?;
-                bench.view.keep_in_view(editor.cursor());
+                bench.view.keep_in_view(editor.cursor);
             }
             Intent::Action(Action::ZoomIn | Action::ZoomOut) => {
-                bench.view.centre_on(editor.cursor());
+                bench.view.centre_on(editor.cursor);
                 return Ok(Some(intent));
             }
             Intent::Action(action) if !KEEP_IN_HAND.contains(&action) => {

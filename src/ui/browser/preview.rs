@@ -8,7 +8,7 @@ use crate::pattern::Overrides;
 use crate::show::tour_pace;
 use crate::simulation::{Consent, Document, Load, Opening, Snapshot, Source};
 use crate::ui::context::Context;
-use crate::ui::event::{Effect, Track};
+use crate::ui::event::Track;
 use crate::ui::widgets::BoardView;
 
 const HOLD: Duration = Duration::from_millis(400);
@@ -42,7 +42,7 @@ impl Preview {
             watch_settling: false,
         };
         self.document.open(load, Consent::Given).ok();
-        self.send_commands(context);
+        context.send_commands(Track::Preview, &mut self.document);
     }
 
     /// A pattern that does not repeat by itself starts again when its turn in the tour would end.
@@ -56,13 +56,7 @@ impl Preview {
         let length = tour_pace(about, &context.config.tour).generations.max(1);
         if about.period.is_none() && snapshot.generation >= length && self.document.is_current() {
             self.document.reset(Consent::Given).ok();
-            self.send_commands(context);
-        }
-    }
-
-    fn send_commands(&mut self, context: &mut Context) {
-        for (serial, command) in self.document.take_commands() {
-            context.effects.push(Effect::Simulate(Track::Preview, serial, command));
+            context.send_commands(Track::Preview, &mut self.document);
         }
     }
 }

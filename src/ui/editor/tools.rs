@@ -70,7 +70,7 @@ impl Bench<'_> {
 }
 
 pub struct Editor {
-    pub(super) cursor: Point,
+    pub cursor: Point,
     /// The state that it draws in.
     pen: u8,
     pub(super) tool: Tool,
@@ -112,10 +112,6 @@ impl Editor {
 
     pub fn is_idle(&self) -> bool {
         matches!(self.tool, Tool::Pencil)
-    }
-
-    pub fn cursor(&self) -> Point {
-        self.cursor
     }
 
     /// The pen, as far as the board's rule has its state.

@@ -34,7 +34,7 @@ pub fn act(player: &mut Player, action: Action, context: &Context) -> bool {
 /// Takes a click or a turn of the wheel that is on the panel, and says whether it was.
 pub fn point(player: &mut Player, pointer: Pointer) -> bool {
     let panel = &player.stage.census;
-    if player.census.is_none() || !panel.area().contains(pointer.position()) {
+    if player.census.is_none() || !panel.area.contains(pointer.position()) {
         return false;
     }
     match (pointer.gesture, panel.line_at(pointer.position())) {

@@ -335,8 +335,7 @@ impl Player {
 
     /// Turns what the document has done into effects.
     pub fn flush(&mut self, context: &mut Context) {
-        let commands = self.document.take_commands().into_iter();
-        context.effects.extend(commands.map(|(serial, command)| Effect::Simulate(Track::Main, serial, command)));
+        context.send_commands(Track::Main, &mut self.document);
         let held = self.document.recovered_from().map(ToOwned::to_owned);
         if held != self.recovery_file {
             context.effects.extend(std::mem::replace(&mut self.recovery_file, held).map(Effect::Discard));

@@ -27,15 +27,11 @@ const LEAST_SIDE: u64 = 6;
 pub struct CensusPanel {
     picture: BoardView,
     /// Where it was last drawn, and each line of the census in it.
-    area: Area,
+    pub area: Area,
     lines: Vec<(Area, usize)>,
 }
 
 impl CensusPanel {
-    pub fn area(&self) -> Area {
-        self.area
-    }
-
     pub fn line_at(&self, position: Position) -> Option<usize> {
         self.lines.iter().find(|(area, _)| area.contains(position)).map(|&(_, line)| line)
     }

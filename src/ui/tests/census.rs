@@ -44,7 +44,7 @@ fn the_info_panel_has_the_code_and_the_heat() {
 #[test]
 fn a_study_that_is_no_longer_wanted_is_called_off() {
     let mut rig = Rig::new("Block");
-    rig.app.update(Event::Key(keys_of("c")[0]), rig.now);
+    rig.press_unanswered("c");
     let Some(Effect::Study(study)) = rig.app.take_effects().pop() else { panic!("nothing was asked") };
     rig.shows("Counting…").press("c");
     assert!(study.ticket.is_cancelled());

@@ -115,8 +115,7 @@ fn a_second_drawing_is_offered_a_new_name_and_one_that_has_run_gets_a_caution() 
 #[test]
 fn a_save_that_is_still_waiting_is_made_before_quitting() {
     let mut rig = Rig::new("Block");
-    rig.press("e ");
-    rig.app.update(Event::Key(Key::try_from("+".to_owned()).unwrap()), rig.now);
+    rig.press("e ").press_unanswered("+");
     rig.app.update(Event::Probed("x.rle".into(), false), rig.now);
     assert!(rig.press("q").has_quit());
     assert!(matches!(rig.requests[..], [Effect::Save(_), Effect::Quit]));
@@ -169,10 +168,7 @@ fn edits_that_were_given_up_for_a_change_in_the_past_come_back_with_undo() {
 #[test]
 fn keys_that_come_in_a_bunch_act_in_order() {
     let mut rig = Rig::new("Blinker");
-    for key in ".e .wl ".chars() {
-        rig.app.update(Event::Key(Key::try_from(key.to_string()).unwrap()), rig.now);
-    }
-    rig.send(Event::Tick);
+    rig.press_unanswered(".e .wl ").send(Event::Tick);
     let generations: Vec<_> = rig.player().document.edits().iter().map(|edit| edit.generation).collect();
     assert_eq!(generations, [1, 2, 2]);
     assert_eq!(cell_map(rig.board()), cell_map(Rig::new("Blinker").press(".e .wl ").board()));
@@ -181,11 +177,7 @@ fn keys_that_come_in_a_bunch_act_in_order() {
 #[test]
 fn a_held_pen_is_one_edit_however_far_behind_the_board_is() {
     let mut rig = blank();
-    rig.press("d");
-    for _ in 0..300 {
-        rig.app.update(Event::Key(Key::try_from("l".to_owned()).unwrap()), rig.now);
-    }
-    rig.send(Event::Tick);
+    rig.press("d").press_unanswered(&"l".repeat(300)).send(Event::Tick);
     assert_eq!((rig.board().population(), rig.player().document.edits().iter().count()), (301, 1));
 }
 

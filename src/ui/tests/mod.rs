@@ -141,6 +141,12 @@ impl Rig {
         self
     }
 
+    /// Keys whose effects are not yet carried out.
+    fn press_unanswered(&mut self, keys: &str) -> &mut Self {
+        keys_of(keys).into_iter().for_each(|key| self.app.update(Event::Key(key), self.now));
+        self
+    }
+
     fn point(&mut self, gesture: Gesture, column: u16, row: u16) -> &mut Self {
         self.send(Event::Pointer(Pointer { gesture, column, row }));
         self

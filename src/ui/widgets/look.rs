@@ -42,11 +42,7 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn new(theme: Theme, capabilities: Capabilities, renderer: Renderer) -> Self {
-        Self { theme, capabilities, renderer }
-    }
-
-    pub fn colour(&self, colour: Colour) -> Color {
+    fn colour(&self, colour: Colour) -> Color {
         colour.at(self.capabilities.depth)
     }
 
