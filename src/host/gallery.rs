@@ -1,8 +1,10 @@
 //! Frames of a broadcast, each drawn and encoded once for all the viewers who would see the same.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::terminal::{Encoded, Encoder, Profile, Spelling};
 use crate::ui::{App, Outlook, Stage};
@@ -60,17 +62,13 @@ impl Picture {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// A picture lasts as long as someone is looking at it.
 #[derive(Clone, Default)]
 pub struct Gallery(Arc<Mutex<HashMap<Kind, Weak<Mutex<Picture>>>>>);
 
 impl Gallery {
     fn picture(&self, kind: &Kind) -> Arc<Mutex<Picture>> {
-        let mut pictures = lock(&self.0);
+        let mut pictures = self.0.lock();
         if let Some(picture) = pictures.get(kind).and_then(Weak::upgrade) {
             return picture;
         }
@@ -103,7 +101,7 @@ impl Place {
 
     /// What brings this viewer's screen up to date: nothing, a difference, or a whole frame if they have missed any.
     pub fn next_frame(&mut self, app: &mut App, now: Instant) -> Option<Encoded> {
-        let mut picture = lock(&self.picture);
+        let mut picture = self.picture.lock();
         picture.update(app, Arc::strong_count(&self.picture), now);
         app.mark_shown(picture.due);
         match self.seen.replace(picture.number) {

@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+use parking_lot::Mutex;
 
 use super::mailbox::{Inbox, Mail, Mailbox};
 use super::recovery::{self, SafetyNet};
@@ -62,9 +63,9 @@ impl Tty {
         enable_raw_mode()?;
         let panics = Arc::new(Mutex::new(Some(String::new())));
         let (held, usual_hook) = (panics.clone(), std::panic::take_hook());
-        std::panic::set_hook(Box::new(move |panic| match held.lock().as_deref_mut() {
-            Ok(Some(held)) => held.push_str(&format!("rglife {panic}\n")),
-            _ => usual_hook(panic),
+        std::panic::set_hook(Box::new(move |panic| match held.lock().as_mut() {
+            Some(held) => held.push_str(&format!("rglife {panic}\n")),
+            None => usual_hook(panic),
         }));
         Ok(Self {
             may_suspend,
@@ -81,7 +82,7 @@ impl Drop for Tty {
             self.send([terminal::ERASE, terminal::LEAVE].concat()).ok();
         }
         disable_raw_mode().ok();
-        if let Some(panics) = self.panics.lock().ok().and_then(|mut held| held.take()) {
+        if let Some(panics) = self.panics.lock().take() {
             io::stderr().write_all(panics.as_bytes()).ok();
         }
     }

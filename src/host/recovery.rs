@@ -1,8 +1,10 @@
 //! Recovery files: unsaved edits, written down when the program is ended before the user can save.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::SystemTime;
+
+use parking_lot::Mutex;
 
 use crate::cells::Cells;
 use crate::config;
@@ -21,17 +23,13 @@ const LONGEST_NAME: usize = 40;
 pub struct SafetyNet(Arc<Mutex<Option<UnsavedWork>>>);
 
 impl SafetyNet {
-    fn held(&self) -> MutexGuard<'_, Option<UnsavedWork>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn hold(&self, work: Option<UnsavedWork>) {
-        *self.held() = work;
+        *self.0.lock() = work;
     }
 
     /// Writes the work down, once, and says where or why not. A second caller waits for the first.
     pub fn rescue(&self) -> Option<String> {
-        let mut held = self.held();
+        let mut held = self.0.lock();
         Some(match write(&held.take()?) {
             Ok(path) => format!("your unsaved edits are in {}, and the next start offers them", path.display()),
             Err(error) => format!("your unsaved edits are lost: {error}"),

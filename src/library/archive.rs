@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
+use parking_lot::Mutex;
+use parking_lot::Mutex;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -49,12 +51,11 @@ fn unreadable(error: ZipError) -> Error {
 
 impl Archive {
     pub fn open(path: &Path) -> Result<Arc<Self>> {
-        let open = || OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(archive) = open().iter().filter_map(Weak::upgrade).find(|archive| archive.path == path) {
+        if let Some(archive) = OPEN.lock().iter().filter_map(Weak::upgrade).find(|archive| archive.path == path) {
             return Ok(archive);
         }
         let archive = Arc::new(Self::list(path).map_err(|error| error.in_file(path.display()))?);
-        let mut open = open();
+        let mut open = OPEN.lock();
         open.retain(|archive| archive.strong_count() > 0);
         open.push(Arc::downgrade(&archive));
         Ok(archive)
@@ -126,7 +127,7 @@ impl Archive {
     /// At most `most` bytes of a member.
     pub fn read(&self, path: &Path, most: u64) -> Result<Vec<u8>> {
         let Member { index, size } = self.member(path)?;
-        let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut zip = self.zip.lock();
         let mut bytes = Vec::new();
         // The size is only a claim. The byte after it shows whether it is true, and has the checksum tested.
         let mut stream = zip.by_index(index).map_err(unreadable)?.take(most.min(size + 1));

@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flate2::write::GzEncoder;
+use parking_lot::Mutex;
 
 use super::archive::Archive;
 use crate::error::{Error, Result};
@@ -17,13 +17,9 @@ use crate::text;
 /// The temporary files of saves in progress.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// For a process that is about to be ended: removes the saves in progress, and holds back any more.
 pub fn abandon_saves() {
-    let paths = unfinished();
+    let paths = UNFINISHED.lock();
     paths.iter().for_each(|path| drop(fs::remove_file(path)));
     std::mem::forget(paths);
 }
@@ -206,7 +202,7 @@ fn replace<T>(
 ) -> Result<T> {
     let folder = folder_of(path)?;
     let temporary = {
-        let mut paths = unfinished();
+        let mut paths = UNFINISHED.lock();
         let create = |path: &Path| File::create_new(path);
         let temporary = tempfile::Builder::new().prefix(".rglife-").make_in(folder, create)?;
         paths.push(temporary.path().to_owned());
@@ -223,7 +219,7 @@ fn replace<T>(
         Ok(written)
     };
     let result = finish();
-    unfinished().retain(|path| *path != temporary_path);
+    UNFINISHED.lock().retain(|path| *path != temporary_path);
     result
 }
 

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::error::{Error, Result};
 use crate::text;
@@ -73,18 +74,14 @@ impl<T> Pool<T> {
         Self(Mutex::new(Contents { by_text: BTreeMap::new(), bytes: 0 }))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Contents<T>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The value for a text. If it is new, `make` gives it, with its size in bytes.
     pub fn intern(&self, text: &str, make: impl FnOnce() -> Result<(T, usize)>) -> Result<Interned<T>> {
-        if let Some(&known) = self.lock().by_text.get(text) {
+        if let Some(&known) = self.0.lock().by_text.get(text) {
             return Ok(known);
         }
         // Making it can take a while, so others are not kept waiting, and one of them may get there first.
         let (value, bytes) = make()?;
-        let mut contents = self.lock();
+        let mut contents = self.0.lock();
         if let Some(&known) = contents.by_text.get(text) {
             return Ok(known);
         }

@@ -1,8 +1,10 @@
 //! A thread that answers studies, one at a time.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::protocol::Allowance;
 use super::study::{Answer, Study, Ticket};
@@ -15,7 +17,7 @@ struct Queue(Mutex<VecDeque<Study>>);
 impl Queue {
     /// Without those that have been called off, so that a held key cannot make it grow.
     fn wanted(&self) -> MutexGuard<'_, VecDeque<Study>> {
-        let mut studies = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut studies = self.0.lock();
         studies.retain(|study| !study.ticket.is_cancelled());
         studies
     }

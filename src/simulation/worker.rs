@@ -1,9 +1,11 @@
 //! The thread that a simulation runs on, so that no step or load ever delays a key.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::Thread;
 use std::time::Instant;
+
+use parking_lot::Mutex;
 
 use super::protocol::{Allowance, Command, Snapshot};
 use super::runner::Simulation;
@@ -40,10 +42,6 @@ struct Shared {
     wake: Waker,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// The thread ends soon after this is dropped.
 pub struct Worker {
     shared: Arc<Shared>,
@@ -75,7 +73,7 @@ impl Worker {
     }
 
     pub fn send(&self, serial: u64, command: Command) {
-        lock(&self.shared.queue).push(serial, command);
+        self.shared.queue.lock().push(serial, command);
         self.call_attention();
     }
 
@@ -88,7 +86,7 @@ impl Worker {
         if self.shared.ended.load(Ordering::Acquire) {
             return Err(Error::invalid("the simulation stopped on a fault of its own; please report it"));
         }
-        Ok(lock(&self.shared.snapshot).take())
+        Ok(self.shared.snapshot.lock().take())
     }
 }
 
@@ -119,7 +117,7 @@ fn run(allowance: Allowance, ExitGuard(shared): &ExitGuard) {
 
 /// Obeys what waits, works for a slice, and says when there will be more to do.
 fn take_turn(simulation: &mut Simulation, shared: &Shared) -> Option<Instant> {
-    let Queue(commands) = std::mem::take(&mut *lock(&shared.queue));
+    let Queue(commands) = std::mem::take(&mut *shared.queue.lock());
     let is_new_board = matches!(commands.first(), Some((_, Command::Load(_))));
     for (serial, command) in commands {
         simulation.obey(serial, command, Instant::now());
@@ -129,7 +127,7 @@ fn take_turn(simulation: &mut Simulation, shared: &Shared) -> Option<Instant> {
     let shows_first = is_new_board && !simulation.has_goal();
     let next_work = if shows_first { Some(now) } else { simulation.work(now, &shared.attention) };
     if let Some(snapshot) = simulation.take_snapshot() {
-        *lock(&shared.snapshot) = Some(snapshot);
+        *shared.snapshot.lock() = Some(snapshot);
         (shared.wake)();
     }
     next_work

@@ -93,8 +93,8 @@ fn one_who_falls_behind_skips_to_the_picture_that_the_rest_have() {
         }
         assert_eq!(keen.watch(&scene, &gallery), 0);
     }
-    assert_eq!(lock(&keen.place.unwrap().picture).number, 30);
-    assert_eq!(lock(&gallery.0).len(), 1);
+    assert_eq!(keen.place.unwrap().picture.lock().number, 30);
+    assert_eq!(gallery.0.lock().len(), 1);
 }
 
 #[test]

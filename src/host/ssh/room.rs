@@ -1,8 +1,10 @@
 //! Who is here, and in a broadcast what they are watching.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use crate::host::mailbox::Mailbox;
 use crate::show::Scene;
@@ -53,10 +55,6 @@ pub struct Seat {
     pub number: u64,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Room {
     pub fn new(capacity: usize) -> Self {
         Self { capacity, shared: Arc::default() }
@@ -102,17 +100,17 @@ impl Room {
     }
 
     pub fn broadcast(&self) -> Option<Broadcast> {
-        lock(&self.shared.broadcast).clone()
+        self.shared.broadcast.lock().clone()
     }
 
     pub fn show(&self, scene: Scene) {
         let (number, recalls) = self.broadcast().map_or((0, 0), |last| (last.number, last.recalls));
-        *lock(&self.shared.broadcast) = Some(Broadcast { scene: scene.into(), number: number + 1, recalls });
+        *self.shared.broadcast.lock() = Some(Broadcast { scene: scene.into(), number: number + 1, recalls });
         self.wake_everyone();
     }
 
     pub fn recall(&self) {
-        if let Some(broadcast) = lock(&self.shared.broadcast).as_mut() {
+        if let Some(broadcast) = self.shared.broadcast.lock().as_mut() {
             broadcast.recalls += 1;
         }
         self.wake_everyone();
@@ -127,7 +125,7 @@ impl Room {
         let mut seats = self.seats();
         seats.closed = true;
         seats.occupants.values().for_each(|occupant| occupant.mailbox.end(last_words));
-        drop(self.shared.vacated.wait_timeout_while(seats, patience, |seats| !seats.occupants.is_empty()));
+        self.shared.vacated.wait_while_for(&mut seats, |seats| !seats.occupants.is_empty(), patience);
     }
 }
 
