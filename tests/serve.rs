@@ -125,6 +125,26 @@ async fn a_full_room_a_huge_window_and_a_greedy_pattern_are_refused_politely() {
 }
 
 #[tokio::test]
+async fn a_guest_who_pastes_rule_after_rule_uses_up_only_their_own_ration() {
+    let paste = |name: &str| {
+        let remark = "#".repeat(900_000);
+        let table = "@TABLE\nn_states:2\nneighborhood:Moore\nsymmetries:none";
+        format!("\x1b[200~x = 1, y = 1, rule = {name}\no!\n@RULE {name}\n{table}\n{remark}\x1b[201~")
+    };
+    let server = Server::start(&home_with("cpu = 1"), "block --paused");
+    let mut greedy = Guest::on(server.join("xterm", (200, 24)).await);
+    for name in ["Alpha", "Beta"] {
+        greedy.types(&paste(name)).await;
+        greedy.sees(name).await;
+    }
+    greedy.types(&paste("Gamma")).await;
+    greedy.sees("no room for more of a guest's own rules").await;
+    let mut modest = Guest::join(&server).await;
+    modest.types(&paste("Gamma")).await;
+    modest.sees("Gamma").await;
+}
+
+#[tokio::test]
 async fn the_idle_and_the_slow_to_log_in_are_let_go() {
     let server = Server::start(&home_with("idle_seconds = 0.3"), "block --paused");
     Guest::join(&server).await.leaves(0, "your place has been freed").await;

@@ -2,6 +2,7 @@
 //!
 //! Each is made once, and stays until the process ends. So there is a cap on them all.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -16,6 +17,21 @@ use crate::text;
 const CAP: usize = 256 << 20;
 /// What an entry costs, however small it is.
 const OVERHEAD: usize = 512;
+/// The most bytes that a guest may add in one visit.
+const GUEST_RATION: usize = 4 << 20;
+/// No guest may fill a pool past this, so that however often they come back, the rest is the owner's.
+const GUEST_CAP: usize = CAP / 4;
+
+thread_local! {
+    /// What is left of the ration, on a guest's thread.
+    static RATION: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// Takes every new rule that this thread reads from now on to be one guest's.
+#[cfg(any(test, feature = "ssh"))]
+pub fn ration_this_thread() {
+    RATION.set(Some(GUEST_RATION));
+}
 
 /// Equal to another only if both were made from the same text.
 pub struct Interned<T: 'static>(&'static T);
@@ -85,7 +101,14 @@ impl<T> Pool<T> {
         if let Some(&known) = contents.by_text.get(text) {
             return Ok(known);
         }
-        let total = contents.bytes + bytes + text.len() + OVERHEAD;
+        let cost = bytes + text.len() + OVERHEAD;
+        let total = contents.bytes + cost;
+        if let Some(ration) = RATION.get() {
+            if cost > ration || total > GUEST_CAP {
+                return Err(Error::limit("this server has no room for more of a guest's own rules"));
+            }
+            RATION.set(Some(ration - cost));
+        }
         if total > CAP {
             return Err(Error::limit(format!(
                 "the rules read so far fill the {} that is kept for them",
@@ -110,5 +133,22 @@ mod tests {
         assert_eq!(pool.intern("a", || unreachable!()).unwrap(), first);
         assert!(pool.intern("b", || Ok((1, CAP / 2))).is_err());
         assert_ne!(pool.intern("c", || Ok((1, 0))).unwrap(), first);
+    }
+
+    #[test]
+    fn a_guest_has_a_ration_and_no_number_of_visits_takes_the_owners_room() {
+        static POOL: Pool<u8> = Pool::new();
+        let visit = |number: usize| {
+            let guest = std::thread::spawn(move || {
+                ration_this_thread();
+                let add = |name| POOL.intern(&format!("{name}{number}"), || Ok((0, GUEST_RATION / 2))).is_ok();
+                ["a", "b", "a"].map(add)
+            });
+            guest.join().unwrap()
+        };
+        let visits = Vec::from_iter((0..200).map(visit));
+        assert_eq!(visits[..2], [[true, false, true]; 2]);
+        assert_eq!(visits[199], [false; 3]);
+        assert!(POOL.intern("the owner's", || Ok((0, CAP / 2))).is_ok());
     }
 }

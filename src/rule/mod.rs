@@ -21,6 +21,8 @@ pub(crate) use family::range::{RangeRule, Sums};
 pub(crate) use family::table::{Lookup, RuleText};
 pub(crate) use family::totalistic::Totalistic;
 pub(crate) use family::words::Example;
+#[cfg(feature = "ssh")]
+pub(crate) use intern::ration_this_thread;
 pub(crate) use names::{NAMED_RULES, NamedRule};
 pub(crate) use spec::RuleSpec;
 pub(crate) use states::Tint;

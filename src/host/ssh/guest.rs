@@ -14,6 +14,7 @@ use super::venue::Venue;
 use crate::host::mailbox::Inbox;
 use crate::host::screen::Link;
 use crate::host::session::Session;
+use crate::rule;
 use crate::simulation::Throttle;
 use crate::terminal::{self, Profile};
 use crate::ui::Role;
@@ -56,6 +57,8 @@ impl Link for Channel {
 
 impl Guest {
     pub fn run(mut self) {
+        // Whatever they paste or type is read on this thread.
+        rule::ration_this_thread();
         let mut follower = Follower::new(&self.venue.room, self.seat);
         // One guest's fault must not leave their terminal broken, or touch anyone else.
         let outcome = catch_unwind(AssertUnwindSafe(|| {

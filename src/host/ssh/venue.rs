@@ -1,12 +1,14 @@
 //! What every connection shares.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use super::authorized::GuestList;
 use super::room::Room;
 use crate::config::{Bytes, Config};
 use crate::error::Result;
 use crate::host::gallery::Gallery;
+use crate::rule::NAMED_RULES;
 use crate::ui::{Role, Setup};
 
 pub struct Venue {
@@ -20,6 +22,8 @@ pub struct Venue {
 
 impl Venue {
     pub fn new(setup: &Setup, broadcast: bool, authorized_keys: Option<&Path>) -> Result<Self> {
+        // The list is made once for all, so it must not depend on what is left of some guest's ration.
+        LazyLock::force(&NAMED_RULES);
         Ok(Self {
             setup: for_guests(setup, broadcast),
             room: Room::new(setup.config.serve.guests.0 as usize),
