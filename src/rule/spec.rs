@@ -4,6 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::book::{self, Places};
+use super::family::map;
 use super::family::marked::{Marked, Marks};
 use super::family::table::RuleText;
 use super::value::{Family, Rule};
@@ -98,7 +99,7 @@ fn other_meaning(body: &str, places: Places) -> Result<RuleSpec> {
     let base = split_marks(body).map_or(body, |(base, _)| base);
     match notation::parse(base) {
         Ok(_) => Err(Error::invalid("History and Super go only with a 3x3 rule of two states, without B0")),
-        Err(cause) if notation::looks_like(base) => Err(cause),
+        Err(cause) if map::looks_like(base) => Err(cause),
         Err(_) => Err(book::missing(body, places)),
     }
 }

@@ -1,7 +1,7 @@
 //! The plain one-cell rule, with its reasons. It is the reference for the engines, and the source of "why?".
 
 use super::family::square::{self, Square};
-use super::family::{map_words, rgb};
+use super::family::{map, rgb};
 use super::value::{Family, Rule};
 
 /// All that a rule may ask about one cell.
@@ -58,12 +58,12 @@ impl Rule {
     /// One sentence on why a cell gets its next state.
     pub(crate) fn explain_among(self, cell: Surroundings) -> String {
         match self.0 {
-            Family::Totalistic(rule) => map_words::explain(rule.into(), &cell.square(), false),
+            Family::Totalistic(rule) => map::explain(rule.into(), &cell.square(), false),
             Family::Rgb => rgb::explain(&cell.square()),
-            Family::Map(rule) => map_words::explain(rule, &cell.square(), cell.is_odd),
+            Family::Map(rule) => map::explain(rule, &cell.square(), cell.is_odd),
             Family::Marked(rule) => match rule.boundary_reason(&cell.square()) {
                 Some(reason) => reason.to_owned(),
-                None => map_words::explain(rule.base, &cell.square(), false),
+                None => map::explain(rule.base, &cell.square(), false),
             },
             Family::Range(rule) => rule.explain(cell.state_at, cell.is_odd, cell.is_flipped),
             Family::Table(rule) => rule.explain(&cell.square()),

@@ -1,7 +1,6 @@
 //! History and Super rules: a two-state rule whose files carry marks. Only one mark changes what happens.
 
-use super::map::MapRule;
-use super::map_notation::{self, Style};
+use super::map::{self, MapRule, Style};
 use super::square::{self, CENTRE, Square};
 use super::totalistic::Totalistic;
 
@@ -65,7 +64,7 @@ impl Marked {
     pub fn base_name(self) -> String {
         match self.base.counts() {
             Some(Totalistic::LIFE) if self.base.neighbourhood.size() == 8 => "Life".to_owned(),
-            _ => map_notation::spell(self.base, Style::Lettered),
+            _ => map::spell(self.base, Style::Lettered),
         }
     }
 

@@ -1,11 +1,7 @@
 //! The families of rules. Each has its notation, its plain one-cell transition, and its explanation of that.
 
-pub(super) mod counts;
-pub(super) mod hensel;
 pub(crate) mod life_cycle;
 pub(super) mod map;
-pub(super) mod map_notation;
-pub(super) mod map_words;
 pub(super) mod marked;
 pub(super) mod range;
 pub(super) mod rgb;

@@ -1,7 +1,7 @@
 //! RGB Life: three species in a food chain.
 
 use super::square::{self, CENTRE, Square};
-use super::words::{Case, counted};
+use super::words::{Example, counted};
 
 /// The names of states 1, 2 and 3.
 pub const SPECIES: [&str; 3] = ["red", "green", "blue"];
@@ -144,15 +144,18 @@ pub fn summary() -> Vec<String> {
     sentences.map(str::to_owned).to_vec()
 }
 
-pub fn cases() -> Vec<Case> {
-    let case = |square: Square, reason: &str| Case::new(square, &format!("{:?}", judge(&square).clause), reason);
+pub fn examples() -> Vec<Example> {
+    let example = |square: Square, reason: &str| {
+        let Verdict { next, clause, .. } = judge(&square);
+        Example::new(square, next, &format!("{clause:?}"), reason)
+    };
     vec![
-        case([0, 1, 0, 0, 0, 1, 1, 0, 0], "exactly 3, all of a kind"),
-        case([0, 1, 0, 0, 0, 2, 2, 0, 0], "predators with their prey"),
-        case([1, 0, 0, 0, 1, 2, 0, 0, 0], "2 friends: its kind or prey"),
-        case([1, 0, 3, 0, 1, 0, 0, 3, 0], "1 predator more than friends"),
-        case([1, 0, 3, 0, 1, 3, 0, 3, 0], "2 predators more than friends"),
-        case([1, 0, 1, 0, 1, 1, 0, 1, 0], "more than 3 of its own kind"),
+        example([0, 1, 0, 0, 0, 1, 1, 0, 0], "exactly 3, all of a kind"),
+        example([0, 1, 0, 0, 0, 2, 2, 0, 0], "predators with their prey"),
+        example([1, 0, 0, 0, 1, 2, 0, 0, 0], "2 friends: its kind or prey"),
+        example([1, 0, 3, 0, 1, 0, 0, 3, 0], "1 predator more than friends"),
+        example([1, 0, 3, 0, 1, 3, 0, 3, 0], "2 predators more than friends"),
+        example([1, 0, 1, 0, 1, 1, 0, 1, 0], "more than 3 of its own kind"),
     ]
 }
 

@@ -14,16 +14,10 @@ pub struct Example {
     pub reason: String,
 }
 
-/// An [`Example`] that the rule has yet to be asked about.
-pub struct Case {
-    pub square: Square,
-    pub title: String,
-    pub reason: String,
-}
-
-impl Case {
-    pub fn new(square: Square, title: &str, reason: impl Into<String>) -> Self {
-        Self { square, title: title.to_owned(), reason: reason.into() }
+impl Example {
+    pub(super) fn new(square: Square, after: u8, title: &str, reason: &str) -> Self {
+        let [a, b, c, d, e, f, g, h, i] = square;
+        Self { before: [[a, b, c], [d, e, f], [g, h, i]], after, title: title.to_owned(), reason: reason.to_owned() }
     }
 }
 

@@ -3,7 +3,7 @@
 //! A node stands for the transitions that are still possible after some inputs, in their order. Only what is left of
 //! each, its tail, matters from there on, so the many routes that leave the same tails share one node.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::transitions::Transitions;
 use super::tree::{Builder, DecisionTree};
@@ -98,7 +98,7 @@ impl Compiler<'_> {
             possible.truncate(certain + 1);
         }
         if possible.len() > 1 {
-            let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(possible.len(), Default::default());
+            let mut seen = FxHashSet::with_capacity_and_hasher(possible.len(), Default::default());
             possible.retain(|&tail| seen.insert(tail));
         }
     }

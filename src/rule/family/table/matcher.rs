@@ -34,7 +34,7 @@ impl Matcher {
     }
 
     pub fn next(&self, inputs: &[usize], square: &Square) -> u8 {
-        for word in 0..self.outputs.len().div_ceil(64) {
+        for word in 0..self.words() {
             let mut matching = u64::MAX;
             for (input, &place) in inputs.iter().enumerate() {
                 matching &= self.accepting[input * self.states + usize::from(square[place])][word];

@@ -1,8 +1,8 @@
 //! Golly's rule files: any rule on the 3×3 square, with up to 256 states, as a `@TABLE` or a `@TREE`.
 
+mod appearance;
 mod compile;
 mod lookup;
-mod looks;
 mod matcher;
 mod rule;
 mod sections;

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::looks::{self, Rgb};
+use super::appearance::{self, Rgb};
 use super::lookup::Lookup;
 use super::sections::RuleText;
 use crate::error::Result;
 use crate::rule::family::square::{CENTRE, Square};
-use crate::rule::family::words::{Case, listed};
+use crate::rule::family::words::{Example, listed};
 use crate::rule::intern::{Interned, Pool};
 
 static RULES: Pool<TableRule> = Pool::new();
@@ -35,8 +35,8 @@ impl TableRule {
             let rule = Self {
                 name: name.to_owned(),
                 source: source.clone(),
-                colours: looks::colours(file, lookup.states()),
-                state_names: looks::names(file, lookup.states()),
+                colours: appearance::colours(file, lookup.states()),
+                state_names: appearance::names(file, lookup.states()),
                 introduction: file.introduction(),
                 lookup: Arc::new(lookup),
             };
@@ -117,7 +117,7 @@ impl TableRule {
     }
 
     /// The simplest surroundings for the first few changes that it can make, taking the states in turn.
-    pub fn cases(&self) -> Vec<Case> {
+    pub fn examples(&self) -> Vec<Example> {
         let states = || (0..self.lookup.states().min(16)).map(|state| state as u8);
         let places: Vec<_> = self.neighbours().collect();
         let mut rings = vec![[0; 9]];
@@ -144,12 +144,13 @@ impl TableRule {
             }
         }
         changes.sort_by_key(|&(rank, _)| rank);
-        changes.iter().take(6).map(|(_, square)| self.case(square)).collect()
+        changes.iter().take(6).map(|(_, square)| self.example(square)).collect()
     }
 
-    fn case(&self, square: &Square) -> Case {
+    fn example(&self, square: &Square) -> Example {
         const LONGEST: usize = 32;
-        let change = format!("becomes {}", self.name_of(self.next_state(square)));
+        let next = self.next_state(square);
+        let change = format!("becomes {}", self.name_of(next));
         let mut reason = match self.ignores_neighbours(square[CENTRE]) {
             true => format!("always {change}"),
             false => format!("{change} next to {}", self.company(square)),
@@ -158,7 +159,7 @@ impl TableRule {
             reason = change.chars().take(LONGEST).collect();
         }
         let title: String = self.title_of(square[CENTRE]).chars().take(LONGEST / 2 + 2).collect();
-        Case::new(*square, &title, reason)
+        Example::new(*square, next, &title, &reason)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Reading birth and survival notation: `B3/S23`, `23/3`, `B2/S/C3`, `/2/3`, `B2-a/S12`, `B2/S34H`.
 
 use super::hensel::Condition;
-use super::map::{MapRule, MapTable};
-use super::square::{CENTRE_BIT, Neighbourhood};
+use super::rule::{MapRule, MapTable};
+use crate::rule::family::square::{CENTRE_BIT, Neighbourhood};
 
 const FORM: &str = "write it as B3/S23, or with a number of states as B2/S/C3";
 

@@ -1,10 +1,11 @@
 //! Explanations, summaries and examples for the 3×3 rules, Life-like ones included.
 
-use super::life_cycle::{self, Outcome, Test};
-use super::map::MapRule;
-use super::square::{self, ALL_BITS, Bits, CENTRE, CENTRE_BIT, Neighbourhood, Square};
-use super::words::{Case, alternatives, counted, listed};
-use super::{hensel, map_notation, totalistic};
+use super::rule::MapRule;
+use super::{hensel, notation};
+use crate::rule::family::life_cycle::{self, Outcome, Test};
+use crate::rule::family::square::{self, ALL_BITS, Bits, CENTRE, CENTRE_BIT, Neighbourhood, Square};
+use crate::rule::family::totalistic;
+use crate::rule::family::words::{Example, alternatives, counted, listed};
 
 pub fn explain(rule: MapRule, square: &Square, is_odd: bool) -> String {
     let test = test(rule.emulated(is_odd), square::bits_of(1, square));
@@ -12,10 +13,14 @@ pub fn explain(rule: MapRule, square: &Square, is_odd: bool) -> String {
     if rule.has_b0() { format!("{sentence} (B0, emulated)") } else { sentence }
 }
 
-fn outcome(rule: MapRule, bits: Bits) -> Outcome {
+/// The counts that, in some arrangement, would give life to the middle cell of a picture.
+fn wanted_counts(rule: MapRule, bits: Bits) -> u16 {
     let possible = rule.possible_counts();
-    let counts = if bits & CENTRE_BIT == 0 { possible.birth } else { possible.survival };
-    match counts >> rule.neighbourhood.count(bits) {
+    if bits & CENTRE_BIT == 0 { possible.birth } else { possible.survival }
+}
+
+fn outcome(rule: MapRule, bits: Bits) -> Outcome {
+    match wanted_counts(rule, bits) >> rule.neighbourhood.count(bits) {
         _ if rule.table.get(bits) => Outcome::Met,
         0 => Outcome::TooMany,
         from_here if from_here & 1 == 1 => Outcome::WrongShape,
@@ -28,10 +33,8 @@ fn test(rule: MapRule, bits: Bits) -> Test {
     let is_alive = bits & CENTRE_BIT != 0;
     let outcome = outcome(rule, bits);
     let mut seen = counted(count, "live neighbour");
-    let Some(terms) = map_notation::terms(rule) else {
-        let possible = rule.possible_counts();
-        let counts = if is_alive { possible.survival } else { possible.birth };
-        let needs = if counts == 0 { "" } else { "another arrangement" };
+    let Some(terms) = notation::terms(rule) else {
+        let needs = if wanted_counts(rule, bits) == 0 { "" } else { "another arrangement" };
         let outcome = if outcome == Outcome::Met { outcome } else { Outcome::WrongShape };
         return Test { seen: format!("{seen}, placed as they are"), needs: needs.to_owned(), outcome };
     };
@@ -44,8 +47,8 @@ fn test(rule: MapRule, bits: Bits) -> Test {
 }
 
 pub fn summary(rule: MapRule) -> Vec<String> {
-    let terms = map_notation::terms(rule);
-    if let Some(number) = map_notation::wolfram_number(rule).filter(|_| terms.is_none()) {
+    let terms = notation::terms(rule);
+    if let Some(number) = notation::wolfram_number(rule).filter(|_| terms.is_none()) {
         return vec![
             format!("Wolfram's rule {number} has one dimension: each row is the next generation of the row above."),
             "The three cells above a dead cell decide whether it comes alive. Live cells stay.".to_owned(),
@@ -76,7 +79,7 @@ pub fn summary(rule: MapRule) -> Vec<String> {
 }
 
 /// A picture for each way that a cell can fare. A rule that alternates has no one answer to show.
-pub fn cases(rule: MapRule) -> Vec<Case> {
+pub fn examples(rule: MapRule) -> Vec<Example> {
     if rule.alternates() {
         return Vec::new();
     }
@@ -98,21 +101,21 @@ pub fn cases(rule: MapRule) -> Vec<Case> {
         ("Starvation", starving),
         (if nothing_survives { "Death" } else { "Overpopulation" }, with(CENTRE_BIT, Outcome::TooMany).next()),
     ];
-    let mut cases = Vec::new();
+    let example = |square, title, reason: &str| Example::new(square, rule.next_state(&square, false), title, reason);
+    let mut examples = Vec::new();
     for (title, bits) in found {
-        cases.extend(bits.map(|bits| Case::new(square::square_with(bits), title, reason(rule, bits))));
+        examples.extend(bits.map(|bits| example(square::square_with(bits), title, &reason(rule, bits))));
     }
     if rule.states > 2 {
-        cases.truncate(5);
-        cases.push(Case::new(square::square_of(2, [0, 1, 0, 0, 0, 0, 0, 1]), "Decay", "whatever is around it"));
+        examples.truncate(5);
+        examples.push(example(square::square_of(2, [0, 1, 0, 0, 0, 0, 0, 1]), "Decay", "whatever is around it"));
     }
-    cases
+    examples
 }
 
 fn reason(rule: MapRule, bits: Bits) -> String {
     let count = rule.neighbourhood.count(bits);
-    let possible = rule.possible_counts();
-    let counts = if bits & CENTRE_BIT == 0 { possible.birth } else { possible.survival };
+    let counts = wanted_counts(rule, bits);
     let digits = totalistic::digits(counts);
     match outcome(rule, bits) {
         Outcome::TooMany if counts == 0 => "nothing survives".to_owned(),

@@ -1,8 +1,8 @@
-//! Rules given by the fate of each 3×3 picture of live cells: isotropic, hexagonal, von Neumann, MAP, Wolfram and B0.
+//! A rule given by the fate of each 3×3 picture of live cells.
 
-use super::life_cycle;
-use super::square::{self, ALL_BITS, Bits, CENTRE, CENTRE_BIT, Neighbourhood, Square};
-use super::totalistic::Totalistic;
+use crate::rule::family::life_cycle;
+use crate::rule::family::square::{self, ALL_BITS, Bits, CENTRE, CENTRE_BIT, Neighbourhood, Square};
+use crate::rule::family::totalistic::Totalistic;
 
 /// For each picture of live cells, whether the middle one is alive next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

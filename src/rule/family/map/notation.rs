@@ -1,11 +1,12 @@
-//! Reading `MAP` and Wolfram's `W110`, and writing any 3×3 rule in the plainest notation that holds it.
+//! Reading a 3×3 rule, `MAP` and Wolfram's `W110` included, and writing it in the plainest notation that holds it.
 
 use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 
-use super::map::{MapRule, MapTable};
-use super::square::{self, ALL_BITS, Bits, CENTRE_BIT, Neighbourhood};
-use super::{counts, hensel, totalistic};
+use super::rule::{MapRule, MapTable};
+use super::{counts, hensel};
+use crate::rule::family::square::{self, ALL_BITS, Bits, CENTRE_BIT, Neighbourhood};
+use crate::rule::family::totalistic;
 
 /// Golly ignores the bits of the last character that are left over.
 const BASE64: GeneralPurpose =
@@ -14,6 +15,32 @@ const BASE64: GeneralPurpose =
 /// The number of characters in a MAP for each neighbourhood.
 const MAP_LENGTHS: [(usize, Neighbourhood); 3] =
     [(86, Neighbourhood::Moore), (22, Neighbourhood::Hexagonal), (6, Neighbourhood::VonNeumann)];
+
+pub fn parse(text: &str) -> Result<MapRule, String> {
+    if let Some(digits) = after(text, "MAP") {
+        parse_map(digits)
+    } else if let Some(digits) = after(text, "W") {
+        parse_wolfram(digits)
+    } else {
+        counts::parse(text)
+    }
+}
+
+fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// Whether text that does not parse was more likely meant as notation than as a name.
+pub fn looks_like(text: &str) -> bool {
+    let starts_with_count =
+        |letter| after(text, letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_all_digits = text.bytes().all(|byte| byte.is_ascii_digit());
+    text.contains(['/', ','])
+        || text.starts_with("MAP")
+        || is_all_digits
+        || ["B", "S", "W"].into_iter().any(starts_with_count)
+}
 
 /// A picture's place in a MAP: a bit for each cell of the neighbourhood, in reading order.
 ///
@@ -29,7 +56,7 @@ fn map_index(bits: Bits, neighbourhood: Neighbourhood, gives_states: bool) -> us
 }
 
 /// Reads what follows `MAP`.
-pub fn parse_map(text: &str) -> Result<MapRule, String> {
+fn parse_map(text: &str) -> Result<MapRule, String> {
     const FORM: &str = "MAP takes 86, 22 or 6 characters of base64, and then perhaps a number of states, as in /3";
     // A slash is a base64 digit too, so the length decides where the states start.
     let (length, neighbourhood) = MAP_LENGTHS.into_iter().find(|&(length, _)| text.len() >= length).ok_or(FORM)?;
@@ -58,7 +85,7 @@ fn spell_map(rule: MapRule) -> String {
 }
 
 /// Reads what follows `W`.
-pub fn parse_wolfram(digits: &str) -> Result<MapRule, String> {
+fn parse_wolfram(digits: &str) -> Result<MapRule, String> {
     match digits.parse::<u8>() {
         Ok(number) if number % 2 == 0 => Ok(wolfram(number)),
         _ => {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::square::{self, Bits, CENTRE_BIT, Neighbourhood};
+use crate::rule::family::square::{self, Bits, CENTRE_BIT, Neighbourhood};
 
 /// One picture of each letter for 1 to 4 neighbours, in octal: a digit a row. Those for 7 to 5 are their negatives.
 #[rustfmt::skip]
