@@ -31,8 +31,9 @@ pub struct Driver {
     saver: Option<Saver>,
     fetching: Option<JoinHandle<()>>,
     talk_watch: Option<TalkWatch>,
-    /// What the other threads have finished.
-    results: (Sender<Event>, Receiver<Event>),
+    /// What the other threads have finished, and where they send it.
+    results: Receiver<Event>,
+    result_sender: Sender<Event>,
     /// The effects that only the host can carry out.
     requests: Vec<Effect>,
 }
@@ -55,6 +56,7 @@ impl Driver {
             frame_interval: Duration::from_secs_f64(1.0 / config.frame_rate.0.clamp(1.0, 240.0)),
             cpu: if save_settings.is_some() { 1.0 } else { config.serve.cpu.0 },
         };
+        let (result_sender, results) = mpsc::channel();
         let mut driver = Self {
             app: App::new(setup, capabilities, size, Instant::now()),
             allowance,
@@ -66,7 +68,8 @@ impl Driver {
             saver: None,
             fetching: None,
             talk_watch: None,
-            results: mpsc::channel(),
+            results,
+            result_sender,
             requests: Vec::new(),
         };
         if driver.save_settings.is_some() {
@@ -89,7 +92,7 @@ impl Driver {
 
     /// Gives the App whatever the other threads have finished, and the time.
     pub fn poll(&mut self) -> Result<()> {
-        while let Ok(event) = self.results.1.try_recv() {
+        while let Ok(event) = self.results.try_recv() {
             self.handle(event)?;
         }
         for track in [Track::Main, Track::Preview] {
@@ -126,7 +129,7 @@ impl Driver {
             saver.finish();
         }
         let mut outcome = Ok(());
-        while let Ok(event) = self.results.1.try_recv() {
+        while let Ok(event) = self.results.try_recv() {
             if let Event::Saved(saved) = &event {
                 if let Some(error) = saved.as_ref().err().filter(|_| self.app.awaits_a_save()) {
                     outcome = Err(error.clone());
@@ -197,7 +200,7 @@ impl Driver {
 
     /// How another thread sends the App an event.
     fn reporter(&self) -> impl Fn(Event) + Send + use<> {
-        let results = self.results.0.clone();
+        let results = self.result_sender.clone();
         let wake = self.wake.clone();
         move |event| {
             results.send(event).ok();

@@ -13,7 +13,7 @@ use crate::terminal::{Decoded, Decoder, Profile};
 use crate::ui::{Effect, Event, Role, Setup};
 
 /// What a terminal that reports no size is taken to have, and the most that is drawn on any.
-const USUAL_SIZE: (u16, u16) = (80, 24);
+pub const USUAL_SIZE: (u16, u16) = (80, 24);
 const LARGEST_SIZE: (u16, u16) = (1500, 500);
 /// The most pixels drawn for the user of this machine, which is a 6K screen, and for a guest.
 const MOST_PIXELS: usize = 21_000_000;

@@ -38,9 +38,8 @@ pub async fn run(
     venue: Arc<Venue>,
 ) {
     if permit.is_none() {
-        timeout(GRACE, socket.write_all(b"Sorry, too many are connecting at once. Please try again in a minute.\r\n"))
-            .await
-            .ok();
+        let words = b"Sorry, too many are connecting at once. Please try again in a minute.\r\n";
+        timeout(GRACE, socket.write_all(words)).await.ok();
         return;
     }
     socket.set_nodelay(true).ok();
@@ -114,9 +113,9 @@ impl Connection {
     }
 
     fn note(&mut self, name: &str, value: &str) {
-        self.environment.extend(
-            VARIABLES.into_iter().find(|known| *known == name).map(|name| (name, value.chars().take(64).collect())),
-        );
+        if let Some(name) = VARIABLES.into_iter().find(|known| *known == name) {
+            self.environment.insert(name, value.chars().take(64).collect());
+        }
     }
 
     /// Says why not, and closes the channel as a failed command would.
@@ -141,13 +140,13 @@ impl Connection {
         let mailbox = inbox.mailbox.clone();
         let config = &self.venue.setup.config;
         let mut profile = terminal::detect(|name| self.environment.get(name).cloned(), true, config);
-        profile.measure((window.columns, window.rows), window.pixels);
+        profile.measure(window.size, window.pixels);
         let guest = Guest {
             venue: self.venue.clone(),
             seat: seat.number,
             inbox,
             profile,
-            size: (window.columns, window.rows),
+            size: window.size,
             channel: Channel {
                 runtime: tokio::runtime::Handle::current(),
                 connection: session.handle(),
@@ -259,11 +258,8 @@ impl Handler for Connection {
     }
 
     async fn exec_request(&mut self, channel: ChannelId, _command: &[u8], session: &mut Session) -> Outcome {
-        self.refuse(
-            "This server only shows rglife, and runs no commands. Please connect without one.",
-            channel,
-            session,
-        )
+        let words = "This server only shows rglife, and runs no commands. Please connect without one.";
+        self.refuse(words, channel, session)
     }
 
     async fn subsystem_request(&mut self, channel: ChannelId, _name: &str, session: &mut Session) -> Outcome {
@@ -294,7 +290,7 @@ impl Handler for Connection {
         let Some(old) = self.window else { return Ok(()) };
         let window = old.resized([columns, rows], [pixels_wide, pixels_high]);
         self.window = Some(window);
-        self.deliver(Mail::Resize { size: (window.columns, window.rows), pixels: window.pixels }).await
+        self.deliver(Mail::Resize { size: window.size, pixels: window.pixels }).await
     }
 
     async fn window_adjusted(&mut self, _: ChannelId, _: u32, _: &mut Session) -> Outcome {

@@ -9,7 +9,7 @@ use russh::ChannelId;
 use russh::server::Handle;
 use tokio::sync::Notify;
 
-use super::follower::Follower;
+use super::attendee::Attendee;
 use super::venue::Venue;
 use crate::host::mailbox::Inbox;
 use crate::host::screen::Link;
@@ -59,7 +59,7 @@ impl Guest {
     pub fn run(mut self) {
         // Whatever they paste or type is read on this thread.
         rule::ration_this_thread();
-        let mut follower = Follower::new(&self.venue.room, self.seat);
+        let mut attendee = Attendee::new(&self.venue.room, self.seat);
         // One guest's fault must not leave their terminal broken, or touch anyone else.
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             let mut session = Session::new(&self.venue.setup, self.profile, self.size, &mut self.channel, &self.inbox)?;
@@ -68,20 +68,15 @@ impl Guest {
                 // However large the crowd, the presenter and the show come first.
                 Throttle::new(session.driver.allowance.cpu).yield_to_other_threads();
             }
-            session.run(&mut |driver| follower.observe(driver))
+            session.run(&mut |driver| attendee.observe(driver))
         }));
         let (status, mut last_words) = match outcome {
             Ok(Ok(())) => (0, Vec::new()),
             _ => (1, [terminal::ERASE, terminal::LEAVE, b"Sorry, something went wrong here.\r\n"].concat()),
         };
-        last_words.extend(
-            self.inbox
-                .mailbox
-                .ending()
-                .filter(|words| !words.is_empty())
-                .into_iter()
-                .flat_map(|words| format!("{words}\r\n").into_bytes()),
-        );
+        if let Some(words) = self.inbox.mailbox.ending().filter(|words| !words.is_empty()) {
+            last_words.extend(format!("{words}\r\n").bytes());
+        }
 
         let (connection, id) = (self.channel.connection.clone(), self.channel.id);
         let goodbye = async {

@@ -1,8 +1,8 @@
 //! The built-in SSH server. tokio carries the bytes; each guest's App runs on a plain thread, as the local one does.
 
+mod attendee;
 pub mod authorized;
 mod connection;
-mod follower;
 mod guest;
 mod host_key;
 mod open_files;

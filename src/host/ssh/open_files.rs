@@ -3,28 +3,19 @@
 /// Files for everything else: the terminal, the runtime, patterns being read and clients being turned away.
 const SPARE: usize = 48;
 
-pub struct Allowance {
-    /// How many connections may be open at once.
-    pub connections: usize,
+/// Raises the limit on open files as far as these connections need, and says how many of them it has room for.
+pub fn allow(connections: usize) -> usize {
+    raise_limit(connections + SPARE).saturating_sub(SPARE).clamp(1, connections)
 }
 
-/// Raises the limit on open files as far as these connections need, or as far as the system lets it.
-pub fn allow(connections: usize) -> Allowance {
-    let files = raise_limit(connections + SPARE);
-    Allowance { connections: files.saturating_sub(SPARE).clamp(1, connections) }
-}
-
-impl Allowance {
-    pub fn warning(&self, guests: usize) -> Option<String> {
-        let connections = self.connections;
-        let needed = guests + SPARE;
-        (connections < guests).then(|| {
-            format!(
-                "the limit on open files leaves room for {connections} of the {guests} guests; \
-                 raise it to {needed} or more (ulimit -Hn, or LimitNOFILE in systemd)"
-            )
-        })
-    }
+pub fn warning(connections: usize, guests: usize) -> Option<String> {
+    let needed = guests + SPARE;
+    (connections < guests).then(|| {
+        format!(
+            "the limit on open files leaves room for {connections} of the {guests} guests; \
+             raise it to {needed} or more (ulimit -Hn, or LimitNOFILE in systemd)"
+        )
+    })
 }
 
 /// Gives the limit that is in force afterwards.

@@ -21,7 +21,7 @@ impl Presenter {
         let room = server.venue.room.clone();
         room.set_presenter(mailbox);
         let status = RoomStatus { guests: 0, invitation, fingerprint: server.fingerprint.clone() };
-        Self { room, status, is_introduced: false, warnings: server.warnings.iter().map(ToString::to_string).collect() }
+        Self { room, status, is_introduced: false, warnings: server.warnings.clone() }
     }
 
     pub fn observe(&mut self, driver: &mut Driver) -> Result<()> {

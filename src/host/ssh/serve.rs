@@ -1,6 +1,6 @@
 //! `--serve`, from the banner to the last goodbye.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::net::{IpAddr, SocketAddr, UdpSocket};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,12 +12,10 @@ use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::host::driver::Driver;
 use crate::host::mailbox::Inbox;
+use crate::host::session::USUAL_SIZE;
 use crate::host::{local, signals};
 use crate::render::colour::Depth;
 use crate::ui::{Capabilities, Repertoire, Setup};
-
-/// The view of an unattended presenter, which only a soup's size depends on.
-const UNATTENDED_SIZE: (u16, u16) = (80, 24);
 
 pub struct Serving {
     pub address: String,
@@ -35,26 +33,13 @@ pub fn serve(mut setup: Setup, serving: &Serving) -> Result<()> {
     }
     let venue = Venue::new(&setup, serving.broadcast, serving.authorized_keys.as_deref())?;
     let server = Server::start(venue, &serving.address, &folder)?;
-    let fingerprint = &server.fingerprint;
     let invitation = invitation(server.address);
     let inbox = Inbox::new();
     let mailbox = inbox.mailbox.clone();
     if !presenting {
         signals::listen(false, move |_| mailbox.end(""))?;
     }
-    let reach = if server.address.ip().is_loopback() {
-        "this machine only; for others, use --serve 0.0.0.0:2222"
-    } else {
-        "other machines too"
-    };
-    let words = format!(
-        "rglife is serving on {}\n  join:      {invitation}\n  host key:  {fingerprint}\n  open to:   {reach}",
-        server.address
-    );
-    writeln!(std::io::stderr(), "{words}").ok();
-    for warning in &server.warnings {
-        writeln!(std::io::stderr(), "  warning:   {warning}").ok();
-    }
+    announce(&server, &invitation).ok();
 
     let mut presenter = Presenter::new(&server, invitation, inbox.mailbox.clone());
     let outcome = if presenting {
@@ -71,9 +56,22 @@ pub fn serve(mut setup: Setup, serving: &Serving) -> Result<()> {
     outcome
 }
 
+fn announce(server: &Server, invitation: &str) -> io::Result<()> {
+    let Server { address, fingerprint, warnings, .. } = server;
+    let reach = if address.ip().is_loopback() {
+        "this machine only; for others, use --serve 0.0.0.0:2222"
+    } else {
+        "other machines too"
+    };
+    let mut out = io::stderr();
+    writeln!(out, "rglife is serving on {address}")?;
+    writeln!(out, "  join:      {invitation}\n  host key:  {fingerprint}\n  open to:   {reach}")?;
+    warnings.iter().try_for_each(|warning| writeln!(out, "  warning:   {warning}"))
+}
+
 fn present_unattended(setup: &Setup, presenter: &mut Presenter, inbox: &Inbox) -> Result<()> {
     let capabilities = Capabilities::plain(Depth::Indexed, Repertoire::Unicode);
-    let mut driver = Driver::new(setup, capabilities, UNATTENDED_SIZE, inbox.mailbox.waker())?;
+    let mut driver = Driver::new(setup, capabilities, USUAL_SIZE, inbox.mailbox.waker())?;
     loop {
         driver.poll()?;
         presenter.observe(&mut driver)?;

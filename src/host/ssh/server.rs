@@ -37,20 +37,19 @@ impl Server {
 
         let guests = (venue.setup.config.serve.guests.0 as usize).min(1 << 19);
         // Beyond the guests, there is room for as many again to be logging in or being turned away.
-        let connections = 2 * guests + 32;
-        let allowance = open_files::allow(connections);
+        let connections = open_files::allow(2 * guests + 32);
         let mut warnings = Vec::new();
         if let Some(invited) = &venue.invited {
             warnings.extend(invited.faults().iter().map(Error::to_string));
         }
-        warnings.extend(allowance.warning(guests));
+        warnings.extend(open_files::warning(connections, guests));
 
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
         let venue = Arc::new(venue);
-        runtime.spawn(accept(listener, allowance.connections, protocol, venue.clone()));
+        runtime.spawn(accept(listener, connections, protocol, venue.clone()));
         Ok(Self { runtime, venue, address, fingerprint, warnings })
     }
 

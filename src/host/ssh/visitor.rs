@@ -1,5 +1,6 @@
 //! What a client says about its user and their window, made safe to use.
 
+use crate::host::session::USUAL_SIZE;
 use crate::text;
 
 /// The most characters of a user name that are kept, which is Linux's own limit.
@@ -13,26 +14,25 @@ pub fn name(user: &str) -> String {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
-    pub columns: u16,
-    pub rows: u16,
+    /// In columns and rows.
+    pub size: (u16, u16),
     /// The width and height of the whole window, if the client knows them.
     pub pixels: Option<(u16, u16)>,
 }
 
 impl Window {
     /// What a client that gives no size is taken to have.
-    pub const USUAL: Self = Self { columns: 80, rows: 24, pixels: None };
+    pub const USUAL: Self = Self { size: USUAL_SIZE, pixels: None };
 
     /// After a pty request or a window change. A zero says nothing (RFC 4254, section 6.2).
     pub fn resized(self, [columns, rows]: [u32; 2], [pixels_wide, pixels_high]: [u32; 2]) -> Self {
         let given = |side: u32| (side > 0).then(|| u16::try_from(side).unwrap_or(u16::MAX));
-        let columns = given(columns).unwrap_or(self.columns);
-        let rows = given(rows).unwrap_or(self.rows);
+        let size = (given(columns).unwrap_or(self.size.0), given(rows).unwrap_or(self.size.1));
         let mut pixels = given(pixels_wide).zip(given(pixels_high));
-        if columns == self.columns && rows == self.rows {
+        if size == self.size {
             pixels = pixels.or(self.pixels);
         }
-        Self { columns, rows, pixels }
+        Self { size, pixels }
     }
 }
 
@@ -50,8 +50,8 @@ mod tests {
     #[test]
     fn a_zero_dimension_is_ignored_and_stale_pixels_are_forgotten() {
         let window = Window::USUAL.resized([100, 0], [900, 480]);
-        assert_eq!(window, Window { columns: 100, rows: 24, pixels: Some((900, 480)) });
+        assert_eq!(window, Window { size: (100, 24), pixels: Some((900, 480)) });
         assert_eq!(window.resized([0, 0], [0, 0]), window);
-        assert_eq!(window.resized([70_000, 30], [0, 600]), Window { columns: u16::MAX, rows: 30, pixels: None });
+        assert_eq!(window.resized([70_000, 30], [0, 600]), Window { size: (u16::MAX, 30), pixels: None });
     }
 }

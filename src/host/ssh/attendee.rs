@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::host::driver::Driver;
 use crate::ui::Event;
 
-pub struct Follower<'a> {
+pub struct Attendee<'a> {
     room: &'a Room,
     seat: u64,
     /// What the App has been told.
@@ -14,7 +14,7 @@ pub struct Follower<'a> {
     shown_board: Option<(u64, u64)>,
 }
 
-impl<'a> Follower<'a> {
+impl<'a> Attendee<'a> {
     pub fn new(room: &'a Room, seat: u64) -> Self {
         Self { room, seat, seen: None, shown_board: None }
     }
