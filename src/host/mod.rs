@@ -14,5 +14,3 @@ pub mod ssh;
 mod talk_watch;
 #[cfg(feature = "window")]
 pub mod window;
-#[cfg(windows)]
-mod windows_console;

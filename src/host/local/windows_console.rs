@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crossterm_winapi::{ConsoleMode, Handle};
 
-use super::mailbox::{Mail, Mailbox};
+use crate::host::mailbox::{Mail, Mailbox};
 
 /// `ENABLE_VIRTUAL_TERMINAL_INPUT`. Without it arrows, the mouse and the terminal's answers never come as bytes.
 const VIRTUAL_TERMINAL_INPUT: u32 = 0x0200;

@@ -1,114 +1,23 @@
-//! The terminal that the program was started in.
+//! A session in this terminal, with the keys and the signals that reach it.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, Read};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
-use parking_lot::Mutex;
+use crossterm::terminal::disable_raw_mode;
 
-use super::mailbox::{Inbox, Mail, Mailbox};
-use super::recovery::{self, SafetyNet};
-use super::screen::Link;
-use super::session::{Observer, Session};
+use super::tty::{Tty, keyboard, pixels, size};
 use crate::batch::warn;
 use crate::error::{ErrorKind, Result};
+use crate::host::mailbox::{Inbox, Mail, Mailbox};
+use crate::host::recovery::{self, SafetyNet};
+use crate::host::session::{Observer, Session};
 use crate::host::signals::{self, Signal};
 use crate::terminal;
 use crate::ui::{Event, Setup};
 
 /// After a signal, a terminal that takes no output is waited for this long.
 const LAST_CHANCE: Duration = Duration::from_secs(6);
-
-/// Where keys come from. Standard input may be a pipe with a pattern in it.
-fn keyboard() -> Option<Box<dyn Read + Send>> {
-    if io::stdin().is_terminal() {
-        return Some(Box::new(io::stdin()));
-    }
-    Some(Box::new(File::open(if cfg!(windows) { "CONIN$" } else { "/dev/tty" }).ok()?))
-}
-
-/// Whether there is a terminal to take over.
-pub fn is_available() -> bool {
-    io::stdout().is_terminal() && std::env::var("TERM").as_deref() != Ok("dumb") && keyboard().is_some()
-}
-
-fn size() -> (u16, u16) {
-    let asked = if cfg!(unix) {
-        crossterm::terminal::window_size().map(|size| (size.columns, size.rows))
-    } else {
-        crossterm::terminal::size()
-    };
-    asked.unwrap_or_default()
-}
-
-fn pixels() -> Option<(u16, u16)> {
-    crossterm::terminal::window_size().ok().map(|size| (size.width, size.height))
-}
-
-/// Raw mode, for as long as this lives.
-struct Tty {
-    may_suspend: bool,
-    /// What panics have said. It is held back until the screen is the user's again, or it would be wiped.
-    panics: Arc<Mutex<Option<String>>>,
-    #[cfg(windows)]
-    _console: super::windows_console::VirtualTerminal,
-}
-
-impl Tty {
-    fn take_over(may_suspend: bool) -> io::Result<Self> {
-        #[cfg(windows)]
-        let _console = super::windows_console::VirtualTerminal::enable()?;
-        enable_raw_mode()?;
-        let panics = Arc::new(Mutex::new(Some(String::new())));
-        let (held, usual_hook) = (panics.clone(), std::panic::take_hook());
-        std::panic::set_hook(Box::new(move |panic| match held.lock().as_mut() {
-            Some(held) => held.push_str(&format!("rglife {panic}\n")),
-            None => usual_hook(panic),
-        }));
-        Ok(Self {
-            may_suspend,
-            panics,
-            #[cfg(windows)]
-            _console,
-        })
-    }
-}
-
-impl Drop for Tty {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            self.send([terminal::ERASE, terminal::LEAVE].concat()).ok();
-        }
-        disable_raw_mode().ok();
-        if let Some(panics) = self.panics.lock().take() {
-            io::stderr().write_all(panics.as_bytes()).ok();
-        }
-    }
-}
-
-impl Link for Tty {
-    fn send(&mut self, bytes: Vec<u8>) -> io::Result<()> {
-        let mut out = io::stdout().lock();
-        out.write_all(&bytes).and_then(|()| out.flush())
-    }
-
-    /// Only a shell's job can be resumed. Under `xterm -e` or `ssh -t` its group leads the session, and has no shell.
-    #[cfg(unix)]
-    fn can_suspend(&self) -> bool {
-        let leads_session = rustix::process::getsid(None) == Ok(rustix::process::getpgrp());
-        self.may_suspend && !leads_session
-    }
-
-    #[cfg(unix)]
-    fn suspend(&mut self) -> io::Result<(u16, u16)> {
-        disable_raw_mode()?;
-        // The whole job stops, as it would for the terminal's own Ctrl-Z.
-        rustix::process::kill_current_process_group(rustix::process::Signal::STOP)?;
-        enable_raw_mode().map(|()| size())
-    }
-}
 
 fn read_keys(mut keyboard: impl Read, mailbox: &Mailbox) {
     let mut buffer = [0; 4096];
@@ -137,7 +46,7 @@ impl Drop for Rescuer {
     }
 }
 
-pub(super) fn run(setup: &Setup, inbox: &Inbox, may_suspend: bool, observer: Observer) -> Result<Option<i32>> {
+pub fn run(setup: &Setup, inbox: &Inbox, may_suspend: bool, observer: Observer) -> Result<Option<i32>> {
     // It is made first, so that it speaks last, when the terminal is the user's again.
     let rescuer = Rescuer(SafetyNet::default());
     let ended_by = listen(inbox.mailbox.clone(), rescuer.0.clone())?;
