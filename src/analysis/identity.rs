@@ -1,14 +1,14 @@
 //! All that can be said of a pattern as a whole: its behaviour, and its code and heat or its growth.
 
 use super::behaviour::Behaviour;
-use super::effort::{self, Attempt, Effort, Resources, Stop};
-use super::field_guide::FieldGuide;
-use super::growth::Growth;
-use super::kind::{self, Coder, LARGEST_AREA};
-use super::orbit::Orbit;
+use super::census::growth::Growth;
+use super::census::settling::{self, Fate, Plan};
+use super::limits::{self, Attempt, Effort, Resources, Stop};
+use super::objects::field_guide::FieldGuide;
+use super::objects::kind::{self, Coder, LARGEST_AREA};
+use super::objects::orbit::Orbit;
+use super::objects::shape::{Cell, Setting, Shape};
 use super::repeat::{Origin, RepeatFinder};
-use super::settling::{self, Fate, Plan};
-use super::shape::{Cell, Setting, Shape};
 use crate::cells::Tiles;
 use crate::error::Error;
 use crate::geometry::World;
@@ -121,7 +121,7 @@ fn differences(old: &Tiles, new: &Tiles) -> u64 {
 }
 
 fn apgcode(board: &Pattern, behaviour: Behaviour, period: u64, resources: Resources) -> Attempt<Option<String>> {
-    effort::check_lattice(board.rule)?;
+    limits::check_lattice(board.rule)?;
     // Even its smallest phase is surely too large to be written.
     let is_vast = board.population() > 4 * LARGEST_AREA
         || board.world == World::Plane && board.bounds().is_some_and(|bounds| bounds.area() > 16 * LARGEST_AREA);

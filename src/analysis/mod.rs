@@ -1,39 +1,27 @@
 //! Finding out what a pattern does, and what it leaves behind. docs/census.md has the method.
+//!
+//! The files here look at a pattern as a whole, `objects` at one object, `census` at a board of them, and `search` at
+//! many boards.
 
-mod apgcode;
 mod behaviour;
-mod field_guide;
 mod census;
-mod course;
-mod effort;
-mod forecast;
-mod grouping;
-mod growth;
+mod disjoint_sets;
 mod identity;
-mod inventory;
-mod kind;
-mod names;
-mod naming;
-mod orbit;
+mod limits;
+mod objects;
 mod repeat;
 pub(crate) mod search;
-mod separation;
-mod sets;
-mod settling;
-mod shape;
-mod symmetry;
-mod wechsler;
 
-pub(crate) use apgcode::{is_apgcode, open_apgcode};
 pub use behaviour::Behaviour;
 pub(crate) use behaviour::claim;
-pub(crate) use census::{Census, Object, Verdict};
-pub(crate) use effort::Resources;
-pub(crate) use growth::Growth;
+pub(crate) use census::counting::{Census, Object, Verdict};
+pub(crate) use census::growth::Growth;
+pub(crate) use census::selection::{name_at, name_selection};
 pub(crate) use identity::Identity;
-pub(crate) use kind::Kind;
-pub(crate) use names::Names;
-pub(crate) use naming::{name_at, name_selection};
+pub(crate) use limits::Resources;
+pub(crate) use objects::apgcode::{is_apgcode, open_apgcode};
+pub(crate) use objects::kind::Kind;
+pub(crate) use objects::names::Names;
 pub(crate) use repeat::RepeatFinder;
 
 #[cfg(test)]

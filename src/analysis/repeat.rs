@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::behaviour::Behaviour;
-use super::effort::{self, Attempt, Resources, Stop};
+use super::limits::{self, Attempt, Resources, Stop};
 use crate::cells::{TILE_SIDE, Tiles, corner};
 use crate::engine::Universe;
 use crate::geometry::{Point, World};
@@ -70,8 +70,8 @@ impl RepeatFinder {
             return Ok(Some(Behaviour::Extinct { since: generation }));
         }
         let tiles = self.resources.tiles(&now)?;
-        let stepped = effort::finite_tiles(&now).unwrap_or(tiles.count() as u64);
-        let cost = now.population() as u64 + TILE_COST * (stepped * effort::slowness(&now) + 3);
+        let stepped = limits::finite_tiles(&now).unwrap_or(tiles.count() as u64);
+        let cost = now.population() as u64 + TILE_COST * (stepped * limits::slowness(&now) + 3);
         self.effort = self.effort.checked_sub(cost).ok_or(Stop::Effort)?;
 
         let here = Origin::of(&now, &tiles);

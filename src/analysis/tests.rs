@@ -3,10 +3,10 @@ use std::sync::atomic::AtomicBool;
 
 use proptest::prelude::*;
 
-use super::effort::Stop;
-use super::growth::Grower;
+use super::census::growth::Grower;
+use super::limits::Stop;
+use super::objects::shape::{self, Shape};
 use super::search::{Findings, Ingredients, Seeds, SoupSearch, Symmetry};
-use super::shape::{self, Shape};
 use super::*;
 use crate::engine::{Options, Universe};
 use crate::geometry::{Point, World};

@@ -5,14 +5,11 @@
 mod builder;
 mod tally;
 mod grid;
-mod index;
 mod raster;
 mod set;
 mod tile;
 mod tiles;
 mod tree;
-mod tree_query;
-mod tree_sums;
 
 pub use builder::TileBuilder;
 pub use grid::Grid;

@@ -5,9 +5,9 @@
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::block::Block;
-use super::lines::Lines;
-use super::options::ReadOptions;
+use super::common::lines::Lines;
+use super::common::options::ReadOptions;
+use super::rows::block::Block;
 use super::{rle, rows};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::lines::{Line, Lines};
-use super::notes::{Notes, shortened};
-use super::options::ReadOptions;
-use super::picture;
-use super::survey::{self, Kind};
+use super::common::lines::{Line, Lines};
+use super::common::notes::{Notes, shortened};
+use super::common::options::ReadOptions;
+use super::common::picture;
+use super::rows::line_kind::{self, Kind};
 use crate::cells::TileBuilder;
 use crate::error::{Error, Result};
 use crate::geometry::World;
@@ -64,7 +64,7 @@ struct Lexicon<'a> {
 /// A line of words. A diagram with letters in it is not, though it cannot be read either.
 fn is_words(line: &Line) -> bool {
     let is_tabbed_word = line.indent().contains(&b'\t') && !line.text.contains(&b' ');
-    line.text.is_empty() || line.indent().is_empty() || survey::kind(line.text) == Kind::Prose && !is_tabbed_word
+    line.text.is_empty() || line.indent().is_empty() || line_kind::kind(line.text) == Kind::Prose && !is_tabbed_word
 }
 
 fn is_diagram(lines: &[Line]) -> bool {

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use super::comments::{self, Comments};
-use super::lines::{self, Lines};
-use super::options::ReadOptions;
-use super::picture;
+use super::common::comments::{self, Comments};
+use super::common::lines::{self, Lines};
+use super::common::options::ReadOptions;
+use super::common::picture;
 use crate::cells::{self, Tally, TileBuilder};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, World};

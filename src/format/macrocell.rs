@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::comments::{self, Comments};
-use super::lines::{self, Line, Lines};
-use super::options::ReadOptions;
+use super::common::comments::{self, Comments};
+use super::common::lines::{self, Line, Lines};
+use super::common::options::ReadOptions;
 use crate::cells::{self, Cells, EMPTY, EMPTY_PLANE, LEAF_LEVEL, NodeId, Plane, Root, Store, TileBuilder, Tree};
 use crate::error::{Error, Result};
 use crate::geometry::Point;

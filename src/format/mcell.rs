@@ -1,9 +1,9 @@
 //! MCell's `.mcl` files: a rule, a board, notes, and runs much like RLE's.
 
-use super::comments::Comments;
-use super::lines::{self, Line, Lines};
-use super::options::ReadOptions;
-use super::runs::LETTERS;
+use super::common::comments::Comments;
+use super::common::lines::{self, Line, Lines};
+use super::common::options::ReadOptions;
+use super::rle::runs::LETTERS;
 use crate::cells::{Cells, TileBuilder};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};

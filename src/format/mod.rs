@@ -1,52 +1,28 @@
 //! File formats: bytes in, patterns out, and back. Nothing here knows about paths.
 //!
-//! `reading` unpacks a file, `find` finds the pattern in its text, and each form has a reader: `rle`, `macrocell`,
-//! `life`, `mcell`, `toml`, `json`, `lexicon`, `png`, and `rows` for the forms that have no header.
+//! `reading` and `writing` lead to the formats, which have a file or a folder each and share what is in `common`.
 
-mod annex;
-mod bare_runs;
-mod block;
-mod brackets;
-mod claims;
-mod comments;
-mod dblife;
-mod drawing;
-mod find;
-pub(crate) mod gif;
-mod json;
+mod common;
 mod kind;
-mod legend;
-mod lexicon;
-mod life;
-mod lines;
-mod macrocell;
-mod margins;
-mod marks;
-mod mcell;
-mod notes;
-mod options;
-mod pairs;
-mod picture;
-mod plaintext;
-pub(crate) mod png;
 mod reading;
-mod remark;
-mod rle;
-mod rle_header;
-mod rows;
-mod runs;
-mod survey;
-mod toml;
-mod toml_lists;
-mod toml_writing;
-mod unpack;
-mod wrapping;
 mod writing;
 
+pub(crate) mod gif;
+mod json;
+mod lexicon;
+mod life;
+mod macrocell;
+mod mcell;
+mod plaintext;
+pub(crate) mod png;
+mod rle;
+mod rows;
+mod toml;
+
+pub(crate) use common::options::ReadOptions;
+pub(crate) use common::unpack::{check_input, most_input, unpacked_start};
 pub use kind::Format;
-pub(crate) use options::ReadOptions;
 pub(crate) use reading::{opens_as_pattern, read};
-pub(crate) use unpack::{check_input, most_input, unpacked_start};
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::{comments, picture, rows};
+use super::common::{comments, picture};
+use super::rows;
 use crate::error::Result;
 use crate::geometry::{Point, World};
 use crate::pattern::Pattern;

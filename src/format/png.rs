@@ -4,8 +4,8 @@ use std::io::{Cursor, Write};
 
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, Filter, Limits, Transformations};
 
-use super::options::ReadOptions;
-use super::unpack::{MAX_INPUT, too_much_input};
+use super::common::options::ReadOptions;
+use super::common::unpack::{MAX_INPUT, too_much_input};
 use crate::cells::Grid;
 use crate::error::{Error, Result};
 use crate::geometry::{Rect, World};

@@ -3,7 +3,9 @@
 use std::io::Write;
 
 use super::kind::Format;
-use super::{annex, life, macrocell, plaintext, png, rle, toml_writing};
+use super::reading::carried;
+use super::toml::writing;
+use super::{life, macrocell, plaintext, png, rle};
 use crate::error::Result;
 use crate::pattern::{DEFAULT_MEMORY, Pattern};
 
@@ -29,17 +31,17 @@ impl Pattern {
             Format::Rle => rle::write(pattern, out, memory),
             Format::Plaintext => {
                 plaintext::write(pattern, out)?;
-                Ok(annex::write_comments(pattern, '!', pattern.is_odd, out)?)
+                Ok(carried::write_comments(pattern, '!', pattern.is_odd, out)?)
             }
             Format::Life105 => {
                 life::write(pattern, out, memory)?;
-                Ok(annex::write_comments(pattern, '#', pattern.is_odd, out)?)
+                Ok(carried::write_comments(pattern, '#', pattern.is_odd, out)?)
             }
             Format::Macrocell => {
                 macrocell::write(pattern, out, memory)?;
-                Ok(annex::write_comments(pattern, '#', false, out)?)
+                Ok(carried::write_comments(pattern, '#', false, out)?)
             }
-            Format::Toml => toml_writing::write(pattern, out, memory),
+            Format::Toml => writing::write(pattern, out, memory),
             Format::Png => png::write(pattern, pattern.picture_area(), 1, out),
         }
     }

@@ -1,8 +1,8 @@
 //! Cells with their rule, world and notes; and soups, which are random ones.
 
 mod about;
-mod fate;
 mod generation;
+mod next_state;
 mod overrides;
 pub(crate) mod soup;
 

@@ -3,11 +3,11 @@
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::Rng;
 
-use crate::analysis::course::Course;
-use crate::analysis::effort::Resources;
-use crate::analysis::orbit::Orbit;
-use crate::analysis::shape::{self, Setting, Shape};
-use crate::analysis::symmetry::{self, Turn};
+use crate::analysis::limits::Resources;
+use crate::analysis::objects::orbit::Orbit;
+use crate::analysis::objects::shape::{self, Setting, Shape};
+use crate::analysis::objects::symmetry::{self, Turn};
+use crate::analysis::objects::trajectory::Course;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::pattern::Pattern;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::growth::Growth;
-use crate::analysis::kind::Kind;
+use crate::analysis::census::growth::Growth;
+use crate::analysis::objects::kind::Kind;
 
 /// Past this many kinds, new still lifes and oscillators of period 2 are only counted. It keeps the memory flat.
 const MANY_KINDS: usize = 20_000;

@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::findings::{Findings, Sighting};
 use super::seeds::Seeds;
-use crate::analysis::effort::{Attempt, Effort, Resources, Stop};
-use crate::analysis::field_guide::FieldGuide;
-use crate::analysis::inventory::Inventory;
-use crate::analysis::settling::{self, Fate, Plan};
-use crate::analysis::shape::Setting;
+use crate::analysis::census::inventory::Inventory;
+use crate::analysis::census::settling::{self, Fate, Plan};
+use crate::analysis::limits::{Attempt, Effort, Resources, Stop};
+use crate::analysis::objects::field_guide::FieldGuide;
+use crate::analysis::objects::shape::Setting;
 use crate::engine::{Options, Threads};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;

@@ -5,8 +5,8 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::collisions::{Ingredients, below};
 use super::symmetries::{Symmetry, Variant};
-use crate::analysis::effort::{self, Resources};
-use crate::analysis::shape::{Cell, Shape};
+use crate::analysis::limits::{self, Resources};
+use crate::analysis::objects::shape::{Cell, Shape};
 use crate::error::{Error, Result};
 use crate::geometry::{Point, World};
 use crate::pattern::Pattern;
@@ -45,7 +45,7 @@ impl Seeds {
         symmetry: Symmetry,
         ingredients: Option<Ingredients>,
     ) -> Result<Self> {
-        if let Some(error) = effort::check_lattice(rule).err().and_then(|stop| stop.obstacle(Resources::new(0))) {
+        if let Some(error) = limits::check_lattice(rule).err().and_then(|stop| stop.obstacle(Resources::new(0))) {
             return Err(error);
         }
         rule.check_world(world)?;

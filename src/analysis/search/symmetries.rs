@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::analysis::symmetry::{self, Turn};
+use crate::analysis::objects::symmetry::{self, Turn};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::text;

@@ -1,0 +1,223 @@
+//! Dividing a board into groups of cells that are too far apart to affect each other for a while.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::disjoint_sets::Sets;
+use crate::analysis::limits::{Attempt, Effort, Stop};
+use crate::analysis::objects::shape::{self, Cell, Shape};
+use crate::analysis::objects::symmetry;
+use crate::cells::{EMPTY_PLANE, Plane, Run, Tiles};
+use crate::geometry::{Point, Rect, World};
+use crate::pattern::Pattern;
+
+/// The bytes that grouping and then listing take for each cell, at worst.
+const BYTES_A_CELL: usize = 64;
+
+/// Cells with the corner of their bounds. A group that crosses a joined edge is laid flat, past that edge.
+pub struct Group {
+    pub corner: Point,
+    cells: Range<usize>,
+    /// False if it goes right round the world, so that it cannot be laid flat.
+    pub is_flat: bool,
+}
+
+#[derive(Default)]
+pub struct Groups {
+    pub list: Vec<Group>,
+    cells: Vec<Cell>,
+}
+
+impl Groups {
+    /// No two of these groups are near enough to interact in this generation, or the `window` that follow it.
+    pub fn of(board: &Pattern, window: u64, effort: &mut Effort) -> Attempt<Self> {
+        effort.resources.check_room(board.population(), BYTES_A_CELL)?;
+        let trail = trail(board, window, effort)?;
+        let mut spans = Vec::new();
+        let most_spans = effort.resources.memory / 2 / BYTES_A_CELL;
+        trail.try_for_each_run(|run| {
+            spans.push(Span { y: run.start.y, left: run.start.x, right: run.start.x + (run.length - 1) as i64 });
+            if spans.len() > most_spans { Err(Stop::Memory) } else { Ok(()) }
+        })?;
+        let gap = i64::from(symmetry::gap(board.rule));
+        effort.spend(board.population() as u64 + spans.len() as u64 * gap as u64)?;
+
+        let (owners, count) = join_spans(&spans, gap).numbered();
+        let mut groups = Self::collect(&*effort.resources.tiles(board)?, &spans, &owners, count);
+        if board.world != World::Plane {
+            groups.join_across_edges(board, &spans, &owners, gap, effort)?;
+        }
+        groups.list.retain(|group| !group.cells.is_empty());
+        Ok(groups)
+    }
+
+    /// In reading order, counted from the group's corner.
+    pub fn cells(&self, group: &Group) -> &[Cell] {
+        &self.cells[group.cells.clone()]
+    }
+
+    /// Deals the board's cells out to the owners of the spans that they lie in.
+    fn collect(board: &Tiles, spans: &[Span], owners: &[u32], count: usize) -> Self {
+        let far = Point::new(i64::MAX, i64::MAX);
+        let mut list: Vec<_> = (0..count).map(|_| Group { corner: far, cells: 0..0, is_flat: true }).collect();
+        let mut runs: Vec<(u32, Run)> = Vec::with_capacity(spans.len());
+        let mut span = 0;
+        board.for_each_run(|run| {
+            while (spans[span].y, spans[span].right) < (run.start.y, run.start.x) {
+                span += 1;
+            }
+            let group = &mut list[owners[span] as usize];
+            group.corner = Point::new(group.corner.x.min(run.start.x), group.corner.y.min(run.start.y));
+            group.cells.end += run.length as usize;
+            runs.push((owners[span], run));
+        });
+
+        let mut total = 0;
+        for group in &mut list {
+            let size = group.cells.len();
+            group.cells = total..total;
+            total += size;
+        }
+        let mut cells = vec![Cell::default(); total];
+        for (owner, run) in runs {
+            let group = &mut list[owner as usize];
+            let x = (run.start.x - group.corner.x) as i32;
+            let y = (run.start.y - group.corner.y) as i32;
+            for dx in 0..run.length as i32 {
+                cells[group.cells.end] = Cell { x: x + dx, y, state: run.state };
+                group.cells.end += 1;
+            }
+        }
+        Self { list, cells }
+    }
+
+    /// Takes apart the groups that lie by a joined edge, and gathers their cells again across it.
+    fn join_across_edges(
+        &mut self,
+        board: &Pattern,
+        spans: &[Span],
+        owners: &[u32],
+        gap: i64,
+        effort: &mut Effort,
+    ) -> Attempt<()> {
+        let is_over_edge = |point: Point| board.world.locate(point).is_some_and(|there| there != point);
+        let mut by_edge = vec![false; self.list.len()];
+        for (span, &owner) in spans.iter().zip(owners) {
+            let near = span.rect().grown(gap);
+            let sides = [
+                Point::new(near.min.x, span.y),
+                Point::new(near.max.x, span.y),
+                Point::new(span.left, near.min.y),
+                Point::new(span.left, near.max.y),
+            ];
+            by_edge[owner as usize] |= sides.into_iter().any(is_over_edge);
+        }
+        let edge_spans = || spans.iter().zip(owners).filter(|(_, owner)| by_edge[**owner as usize]);
+        let points: u64 = edge_spans().map(|(span, _)| span.rect().width()).sum();
+        effort.resources.check_room(points.into(), 2 * BYTES_A_CELL)?;
+        effort.spend(points * (2 * gap as u64 + 1).pow(2))?;
+
+        let mut flat: FxHashMap<Point, Option<Point>> = FxHashMap::default();
+        for (span, &owner) in edge_spans() {
+            self.list[owner as usize].cells = 0..0;
+            flat.extend(span.rect().points().map(|point| (point, None)));
+        }
+        for (span, _) in edge_spans() {
+            let start = span.rect().min;
+            if flat[&start].is_none() {
+                self.flood(start, board, gap, &mut flat);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the group that `start` is in. `flat` gets, for each of its points, where that lies when it is laid flat.
+    fn flood(&mut self, start: Point, board: &Pattern, gap: i64, flat: &mut FxHashMap<Point, Option<Point>>) {
+        let mut cells = Vec::new();
+        let mut is_flat = true;
+        let mut pending = vec![(start, start)];
+        flat.insert(start, Some(start));
+        while let Some((in_world, laid)) = pending.pop() {
+            let state = board.state_at(in_world);
+            if state != 0 {
+                cells.push(Cell { x: (laid.x - start.x) as i32, y: (laid.y - start.y) as i32, state });
+            }
+            for near in Rect::spanning(laid, laid).grown(gap).points() {
+                let Some(there) = board.world.locate(near) else { continue };
+                match flat.get_mut(&there) {
+                    Some(Some(earlier)) => is_flat &= *earlier == near,
+                    Some(unseen) => {
+                        *unseen = Some(near);
+                        pending.push((there, near));
+                    }
+                    None => {}
+                }
+            }
+        }
+        let (left, top) = shape::corner(&cells);
+        let first = self.cells.len();
+        self.cells.extend(Shape::new(cells).cells);
+        self.list.push(Group { corner: start.offset(left, top), cells: first..self.cells.len(), is_flat });
+    }
+}
+
+/// Neighbouring cells of one row.
+#[derive(Clone, Copy)]
+struct Span {
+    y: i64,
+    left: i64,
+    right: i64,
+}
+
+impl Span {
+    fn rect(self) -> Rect {
+        Rect::spanning(Point::new(self.left, self.y), Point::new(self.right, self.y))
+    }
+}
+
+/// Every cell that is not dead now, or in the next `window` generations.
+fn trail(board: &Pattern, window: u64, effort: &mut Effort) -> Attempt<Tiles> {
+    let mut trail = FxHashMap::<Point, [Plane; 1]>::default();
+    let mut universe = effort.resources.universe(board, 0)?;
+    let mut now = board.clone();
+    loop {
+        for (key, tile) in effort.resources.tiles(&now)?.iter() {
+            let [rows] = trail.entry(key).or_insert([EMPTY_PLANE]);
+            for plane in tile {
+                rows.iter_mut().zip(plane).for_each(|(row, more)| *row |= more);
+            }
+        }
+        effort.resources.check_room(trail.len() as u128, 4 * size_of::<Plane>())?;
+        if universe.generation() == window {
+            return Ok(Tiles::collect(1, trail.iter().map(|(&key, tile)| (key, &tile[..]))));
+        }
+        now = effort.advance(&mut universe, &now, 1)?;
+    }
+}
+
+/// Joins the spans, which are in reading order, that come within `gap` cells of each other.
+fn join_spans(spans: &[Span], gap: i64) -> Sets {
+    let mut sets = Sets::new(spans.len());
+    let mut rows: Vec<Range<usize>> = Vec::new();
+    for row in spans.chunk_by(|a, b| a.y == b.y) {
+        let first = rows.last().map_or(0, |above| above.end);
+        let own = first..first + row.len();
+        for index in own.clone().skip(1).filter(|&index| spans[index].left <= spans[index - 1].right + gap) {
+            sets.join(index - 1, index);
+        }
+        for above in rows.iter().rev().take_while(|above| spans[above.start].y + gap >= row[0].y) {
+            let mut candidates = above.clone();
+            for index in own.clone() {
+                while !candidates.is_empty() && spans[candidates.start].right + gap < spans[index].left {
+                    candidates.start += 1;
+                }
+                for other in candidates.clone().take_while(|&other| spans[other].left <= spans[index].right + gap) {
+                    sets.join(other, index);
+                }
+            }
+        }
+        rows.push(own);
+    }
+    sets
+}

@@ -1,0 +1,9 @@
+//! A whole board: running it until it settles, dividing it into objects, and counting them.
+
+pub mod counting;
+mod encounters;
+mod grouping;
+pub mod growth;
+pub mod inventory;
+pub mod selection;
+pub mod settling;

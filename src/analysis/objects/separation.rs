@@ -1,0 +1,189 @@
+//! Splitting cells that repeat together into the most objects that each do the same alone.
+//!
+//! An island is a set of cells that touch, in one generation or from one to the next. An island that goes wrong when
+//! it runs alone needs one of those that border the first wrong cell. Each of them is tried in turn.
+
+use rustc_hash::FxHashMap;
+
+use super::orbit::Orbit;
+use super::shape::{self, Cell};
+use super::symmetry;
+use crate::analysis::disjoint_sets::Sets;
+use crate::analysis::limits::{Attempt, Resources};
+
+/// After this many choices, only the first neighbour is tried.
+const MOST_CHOICES: u32 = 200;
+/// The cells to look at before giving up, and calling it all one object.
+const MOST_WORK: usize = 50_000_000;
+
+/// The first phase of each object.
+pub fn separate(orbit: &Orbit, resources: Resources) -> Attempt<Vec<Vec<Cell>>> {
+    let whole = || vec![orbit.phases[0].clone()];
+    let neighbourhood = symmetry::neighbourhood(orbit.setting.rule);
+    if orbit.size() * neighbourhood.len() > MOST_WORK {
+        return Ok(whole());
+    }
+    resources.check_room(orbit.size() as u128, 4 * size_of::<Cell>())?;
+    let islands = Islands::of(orbit, &neighbourhood);
+    if islands.cells.len() == 1 {
+        return Ok(whole());
+    }
+    let apart = (0..islands.cells.len()).map(|island| vec![island]).collect();
+    let mut splitter = Splitter { islands, neighbourhood, resources, choices: 0, work: 0 };
+    let Some(parts) = splitter.complete(Vec::new(), apart)? else { return Ok(whole()) };
+    Ok(parts.iter().map(|part| splitter.islands.phase(part, 0)).collect())
+}
+
+struct Islands<'a> {
+    orbit: &'a Orbit,
+    /// The number of each phase's first cell, when the cells of all phases are counted in order.
+    starts: Vec<usize>,
+    /// The island of each cell, by that number.
+    owners: Vec<u32>,
+    /// The cells of each island, with their phases, in order.
+    cells: Vec<Vec<(usize, Cell)>>,
+}
+
+impl<'a> Islands<'a> {
+    fn of(orbit: &'a Orbit, neighbourhood: &[(i32, i32)]) -> Self {
+        let mut islands = Self { orbit, starts: Vec::new(), owners: Vec::new(), cells: Vec::new() };
+        let mut count = 0;
+        for phase in &orbit.phases {
+            islands.starts.push(count);
+            count += phase.len();
+        }
+        let every_cell =
+            || orbit.phases.iter().enumerate().flat_map(|(time, phase)| phase.iter().map(move |&cell| (time, cell)));
+
+        // A species is only ever born of its own kind, so to follow where another has been is not to touch it.
+        let breeds_true = !orbit.setting.rule.food_chain().is_empty();
+        let states: Vec<_> = every_cell().map(|(_, cell)| cell.state).collect();
+        let mut sets = Sets::new(count);
+        for (number, (time, cell)) in every_cell().enumerate() {
+            for &(dx, dy) in neighbourhood {
+                let beside = islands.number(time, cell.x + dx, cell.y + dy);
+                let child = islands.number(time + 1, cell.x - dx, cell.y - dy);
+                let child = child.filter(|&child| !breeds_true || states[child] == cell.state);
+                for other in beside.into_iter().chain(child) {
+                    sets.join(number, other);
+                }
+            }
+        }
+        let (owners, count) = sets.numbered();
+        islands.cells = vec![Vec::new(); count];
+        for (&owner, cell) in owners.iter().zip(every_cell()) {
+            islands.cells[owner as usize].push(cell);
+        }
+        islands.owners = owners;
+        islands
+    }
+
+    /// The number of the cell at a place and time, if there is one.
+    fn number(&self, time: usize, x: i32, y: i32) -> Option<usize> {
+        let (phase, dx, dy) = self.orbit.at(time as i64);
+        let index = phase.binary_search_by_key(&(y - dy as i32, x - dx as i32), |cell| (cell.y, cell.x)).ok()?;
+        Some(self.starts[time % self.starts.len()] + index)
+    }
+
+    /// The cells that some islands have at a time, in reading order.
+    fn phase(&self, part: &[usize], time: usize) -> Vec<Cell> {
+        let (_, dx, dy) = self.orbit.at(time as i64);
+        let wanted = time % self.starts.len();
+        let mut phase = Vec::new();
+        for cells in part.iter().map(|&island| &self.cells[island]) {
+            let from = cells.partition_point(|(time, _)| *time < wanted);
+            let own = cells[from..].iter().take_while(|(time, _)| *time == wanted);
+            phase.extend(own.map(|(_, cell)| cell.moved(dx as i32, dy as i32)));
+        }
+        phase.sort_unstable();
+        phase
+    }
+}
+
+/// Some islands.
+type Part = Vec<usize>;
+
+struct Splitter<'a> {
+    islands: Islands<'a>,
+    neighbourhood: Vec<(i32, i32)>,
+    resources: Resources<'a>,
+    choices: u32,
+    work: usize,
+}
+
+impl Splitter<'_> {
+    /// Joins parts until all of them do the same alone, as the `sound` ones do. `None` if it takes too long.
+    fn complete(&mut self, mut sound: Vec<Part>, mut untried: Vec<Part>) -> Attempt<Option<Vec<Part>>> {
+        while let Some(part) = untried.pop() {
+            let Some(helpers) = self.helpers_of(&part)? else {
+                sound.push(part);
+                continue;
+            };
+            self.work += self.islands.cells.len();
+            if helpers.is_empty() || self.work > MOST_WORK {
+                return Ok(None);
+            }
+            if helpers.len() == 1 || self.choices >= MOST_CHOICES {
+                join(part, helpers[0], &mut sound, &mut untried);
+                continue;
+            }
+            self.choices += 1;
+            let mut best: Option<Vec<Part>> = None;
+            for helper in helpers {
+                let mut sound = sound.clone();
+                let mut untried = untried.clone();
+                join(part.clone(), helper, &mut sound, &mut untried);
+                let parts = self.complete(sound, untried)?;
+                if parts.as_ref().map(Vec::len) > best.as_ref().map(Vec::len) {
+                    best = parts;
+                }
+            }
+            return Ok(best);
+        }
+        Ok(Some(sound))
+    }
+
+    /// `None` if a part does the same alone. Otherwise the other islands that border a cell which goes wrong.
+    fn helpers_of(&mut self, part: &[usize]) -> Attempt<Option<Vec<usize>>> {
+        let start = shape::staged(&self.islands.phase(part, 0), self.islands.orbit.setting)?;
+        let mut universe = self.resources.universe(&start, 0)?;
+        for time in 1..=self.islands.orbit.phases.len() {
+            let alone = shape::unstaged(&self.resources.advance(&mut universe, 1)?, self.resources)?;
+            let together = self.islands.phase(part, time);
+            self.work += 100 + 10 * together.len();
+            if alone == together {
+                continue;
+            }
+            let mut appearances = FxHashMap::<Cell, u8>::default();
+            for &cell in alone.iter().chain(&together) {
+                *appearances.entry(cell).or_default() += 1;
+            }
+            let wrong = alone.iter().chain(&together).filter(|cell| appearances[cell] == 1);
+            // The cell with the fewest to choose from.
+            return Ok(wrong.map(|&cell| self.others_near(cell, time - 1, part)).min_by_key(Vec::len));
+        }
+        Ok(None)
+    }
+
+    fn others_near(&self, cell: Cell, time: usize, part: &[usize]) -> Vec<usize> {
+        let mut others = Vec::new();
+        for &(dx, dy) in &self.neighbourhood {
+            let Some(number) = self.islands.number(time, cell.x + dx, cell.y + dy) else { continue };
+            let island = self.islands.owners[number] as usize;
+            if !others.contains(&island) && !part.contains(&island) {
+                others.push(island);
+            }
+        }
+        others
+    }
+}
+
+/// Joins a part to the one that holds the island `helper`, and lists the two as untried.
+fn join(mut part: Part, helper: usize, sound: &mut Vec<Part>, untried: &mut Vec<Part>) {
+    for list in [sound, &mut *untried] {
+        if let Some(index) = list.iter().position(|other| other.contains(&helper)) {
+            part.extend(list.swap_remove(index));
+        }
+    }
+    untried.push(part);
+}

@@ -1,0 +1,116 @@
+//! Small sets of cells as plain lists, which are easy to compare, turn and look up.
+
+use super::symmetry::Turn;
+use crate::analysis::limits::{Attempt, Resources};
+use crate::error::Result;
+use crate::geometry::{Point, World};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// Where a shape is put to be run alone: well inside a tile, so that a small one stays in it.
+const STAGE: Point = Point::new(12, 12);
+
+/// All that decides the future of cells that are alone on the plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setting {
+    pub rule: Rule,
+    /// Whether they stand at an odd generation of a rule that alternates.
+    pub is_odd: bool,
+}
+
+impl Setting {
+    pub fn of(board: &Pattern) -> Self {
+        Self { rule: board.rule, is_odd: board.is_odd }
+    }
+
+    pub fn even(rule: Rule) -> Self {
+        Self { rule, is_odd: false }
+    }
+}
+
+/// A cell that is not dead. Cells sort into reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cell {
+    pub y: i32,
+    pub x: i32,
+    pub state: u8,
+}
+
+impl Cell {
+    pub fn moved(self, dx: i32, dy: i32) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    /// Its position, if its coordinates count from `corner`.
+    pub fn from(self, corner: Point) -> Point {
+        corner.offset(self.x, self.y)
+    }
+}
+
+/// Cells in reading order, moved so that the first row and the first column are 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shape {
+    pub cells: Vec<Cell>,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Shape {
+    pub fn new(mut cells: Vec<Cell>) -> Self {
+        let (left, top) = corner(&cells);
+        let mut width = 0;
+        let mut height = 0;
+        for cell in &mut cells {
+            *cell = cell.moved(-left, -top);
+            width = width.max(cell.x + 1);
+            height = height.max(cell.y + 1);
+        }
+        cells.sort_unstable();
+        Self { cells, width, height }
+    }
+
+    /// The shape turned, and with each state replaced by its entry in `colours`.
+    pub fn transformed(&self, turn: Turn, colours: &[u8]) -> Self {
+        let transform = |cell: &Cell| {
+            let (x, y) = turn.apply(cell.x, cell.y);
+            Cell { x, y, state: colours[usize::from(cell.state)] }
+        };
+        Self::new(self.cells.iter().map(transform).collect())
+    }
+
+    /// The shape on the plane, centred on the origin.
+    pub fn pattern(&self, rule: Rule) -> Result<Pattern> {
+        placed(&self.cells, Point::new((-self.width / 2).into(), (-self.height / 2).into()), rule)
+    }
+}
+
+/// The first column and the first row that have a cell.
+pub fn corner(cells: &[Cell]) -> (i32, i32) {
+    let left = cells.iter().map(|cell| cell.x).min();
+    let top = cells.iter().map(|cell| cell.y).min();
+    (left.unwrap_or(0), top.unwrap_or(0))
+}
+
+fn placed(cells: &[Cell], corner: Point, rule: Rule) -> Result<Pattern> {
+    Pattern::from_cells(rule, World::Plane, cells.iter().map(|cell| (cell.from(corner), cell.state)))
+}
+
+/// Cells alone on the plane, to be run and then read back with [`unstaged`].
+pub fn staged(cells: &[Cell], setting: Setting) -> Attempt<Pattern> {
+    Ok(placed(cells, STAGE, setting.rule)?.with_parity(setting.is_odd))
+}
+
+pub fn unstaged(pattern: &Pattern, resources: Resources) -> Attempt<Vec<Cell>> {
+    cells_from(pattern, STAGE, resources)
+}
+
+/// A pattern's cells, counted from `corner`. They must all be within 2^31 of it.
+pub fn cells_from(pattern: &Pattern, corner: Point, resources: Resources) -> Attempt<Vec<Cell>> {
+    resources.check_room(pattern.population(), size_of::<Cell>())?;
+    let mut cells = Vec::with_capacity(pattern.population() as usize);
+    resources.tiles(pattern)?.for_each_run(|run| {
+        let (x, y) = run.start.relative_to(corner);
+        cells.extend((0..run.length as i32).map(|dx| Cell { x: x as i32 + dx, y: y as i32, state: run.state }));
+    });
+    Ok(cells)
+}

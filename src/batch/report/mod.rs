@@ -1,0 +1,9 @@
+//! What is said about patterns, in words, tables, JSON and CSV.
+
+pub mod census;
+pub mod csv;
+mod generation;
+pub mod listing;
+pub mod object_table;
+
+pub use generation::{world, write, write_identity};

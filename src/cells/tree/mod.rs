@@ -1,0 +1,8 @@
+//! Shared cells: a quadtree in which equal squares are stored once.
+
+mod index;
+mod query;
+mod store;
+mod sums;
+
+pub use store::{EMPTY, LEAF_LEVEL, NodeId, Root, Store, Tree};

@@ -1,0 +1,99 @@
+//! A pattern's notes: its comment lines as they were, and the description that sums them up.
+
+use crate::pattern::About;
+use crate::text;
+
+/// The most that is kept of one pattern's comments. The longest in Golly's collection are under a fiftieth of this.
+const MOST_LINES: usize = 100_000;
+const MOST_BYTES: usize = 8 << 20;
+/// No caption could show more.
+const MOST_DESCRIPTION: usize = 4000;
+const LINE_WIDTH: usize = 66;
+const FEW_LINES: usize = 3;
+
+/// Gathers notes up to the limit.
+#[derive(Default)]
+pub struct Notes {
+    lines: Vec<String>,
+    bytes: usize,
+    dropped: usize,
+    description: String,
+}
+
+impl Notes {
+    /// Keeps a line with its spacing, and without anything that a terminal would obey.
+    pub fn keep(&mut self, line: &[u8]) {
+        self.bytes = self.bytes.saturating_add(line.len());
+        if self.lines.len() >= MOST_LINES || self.bytes > MOST_BYTES {
+            self.dropped += 1;
+        } else {
+            self.lines.push(text::printable_as_spaced(&text::decode(line)));
+        }
+    }
+
+    /// Adds a line to the description alone.
+    pub fn describe(&mut self, line: &[u8]) {
+        if self.description.len() < MOST_DESCRIPTION {
+            let joined = format!("{} {}", self.description, shortened(line, MOST_DESCRIPTION));
+            self.description = joined.trim().to_owned();
+        }
+    }
+
+    /// Gives `about` the notes, and the description unless it has one.
+    pub fn finish(self, about: &mut About) {
+        if about.description.is_empty() {
+            about.description = self.description;
+        }
+        if self.lines != wrapped(&about.description) {
+            about.notes = self.lines;
+        }
+        if self.dropped > 0 {
+            let limit = format!("{} lines or {}", text::grouped(MOST_LINES), text::bytes(MOST_BYTES));
+            let dropped = text::grouped(self.dropped);
+            about.notices.push(format!("its comments pass the limit of {limit}; the last {dropped} lines are dropped"));
+        }
+    }
+}
+
+/// Printable text of at most `most` characters.
+pub fn shortened(bytes: &[u8], most: usize) -> String {
+    text::printable(&text::decode(bytes)).chars().take(most).collect()
+}
+
+fn wrapped(description: &str) -> Vec<String> {
+    let options = textwrap::Options::new(LINE_WIDTH)
+        .break_words(false)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(description, options).into_iter().filter(|line| !line.is_empty()).map(Into::into).collect()
+}
+
+impl About {
+    /// The description, unless the notes say all that it does.
+    pub fn description_beyond_notes(&self) -> Option<&str> {
+        let mut noted = self.notes.iter().flat_map(|line| line.split_whitespace());
+        // A long description stops in the middle of a word.
+        let is_noted = self.description.split_whitespace().all(|word| noted.any(|other| other.starts_with(word)));
+        (!is_noted).then_some(&self.description)
+    }
+
+    /// Whether the notes are so few, and so fully in the description, that to edit it is to edit them.
+    pub fn description_stands_for_notes(&self) -> bool {
+        let noted = self.notes.iter().flat_map(|line| line.split_whitespace());
+        self.notes.is_empty() || self.notes.len() <= FEW_LINES && noted.eq(self.description.split_whitespace())
+    }
+
+    pub fn set_description(&mut self, description: String) {
+        if self.description_stands_for_notes() {
+            self.notes.clear();
+        }
+        self.description = description;
+    }
+
+    /// Everything to write as comments, line by line.
+    pub fn comment_lines(&self) -> Vec<String> {
+        let mut lines = wrapped(self.description_beyond_notes().unwrap_or_default());
+        lines.extend_from_slice(&self.notes);
+        lines
+    }
+}

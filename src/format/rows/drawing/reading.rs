@@ -1,0 +1,138 @@
+//! Cells drawn a mark each, in whatever symbols: `.O.`, `.#.`, `010`, `0 1 0` or `0,1,0`.
+
+use super::legend::{Legend, not_a_row};
+use super::margins;
+use crate::cells::TileBuilder;
+use crate::error::{Error, Result};
+use crate::format::common::comments::Comments;
+use crate::format::common::lines::Line;
+use crate::format::rows::cell_marks::{self, Mark, Separator};
+use crate::geometry::{Point, Rect};
+use crate::rule::RuleSpec;
+use crate::text;
+
+/// How a line becomes a row of marks.
+#[derive(Clone, Copy)]
+struct Layout {
+    separator: Separator,
+    /// Where spaces are the dead cells: the indentation that every row has.
+    margin: Option<usize>,
+    /// The columns of row numbers.
+    labels: usize,
+}
+
+impl Layout {
+    fn marks(self, row: Line) -> Result<Vec<Mark>> {
+        let marks = self.separator.marks(row).map_err(|_| not_a_row(row.text).at_line(row.number))?;
+        let indent = self.margin.map_or(0, |margin| row.indent().len().saturating_sub(margin));
+        let blanks = std::iter::repeat_n(Mark::Blank, if marks.is_empty() { 0 } else { indent });
+        Ok(blanks.chain(marks).skip(self.labels).collect())
+    }
+}
+
+/// Reads a whole drawing. Without a position it starts at the origin, or is centred if the world is finite.
+pub fn read(
+    rows: &[Line],
+    position: Option<Point>,
+    spec: RuleSpec,
+    comments: &mut Comments,
+    builder: &mut TileBuilder,
+) -> Result<()> {
+    let separator = margins::separator(rows);
+    let drawn = margins::without_margins(rows, separator);
+    if let Some(row) = rows.iter().find(|row| drawn.is_empty() && row.text.iter().any(u8::is_ascii_alphanumeric)) {
+        return Err(not_a_row(row.text).at_line(row.number));
+    }
+    let mut rows = drawn.to_vec();
+    let mut layout = with_spaces_for_dead(&rows)?.unwrap_or(Layout { separator, margin: None, labels: 0 });
+    if spec.rule.states() == 2 && layout.separator != Separator::Nothing {
+        skip_labels(&mut rows, &mut layout, comments);
+    }
+
+    let mut legend = Legend::new(spec);
+    let mut width = 0;
+    for row in &rows {
+        let marks = layout.marks(*row)?;
+        let has_gap = layout.separator == Separator::Nothing && layout.margin.is_none() && marks.contains(&Mark::Blank);
+        let learnt = if has_gap { Err(not_a_row(row.text)) } else { legend.learn(&marks, row.text, row.number) };
+        learnt.map_err(|error| error.at_line(row.number))?;
+        width = width.max(marks.len() as u64);
+    }
+    let states = legend.settle()?;
+    if states.contains(&(Mark::Number(0), 0)) && !legend.has(Mark::Blank) {
+        check_rectangle(&mut rows, layout, comments)?;
+    }
+
+    let centred = || Rect::centred(width.max(1), rows.len().max(1) as u64).min;
+    let corner = position.or(spec.world.map(|_| centred())).unwrap_or_default();
+    for (y, row) in (i128::from(corner.y)..).zip(&rows) {
+        for (x, mark) in (i128::from(corner.x)..).zip(layout.marks(*row)?) {
+            if let Some(&(_, state @ 1..)) = states.iter().find(|known| known.0 == mark) {
+                let added = Point::on_plane(x, y).and_then(|point| builder.set(point, state));
+                added.map_err(|error| error.at_line(row.number))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The layout of a drawing that has live cells and spaces, and nothing else.
+fn with_spaces_for_dead(rows: &[Line]) -> Result<Option<Layout>> {
+    let filled = rows.iter().filter(|row| !row.text.is_empty());
+    let is_life_and_spaces = |row: &Line| text::decode(row.text).chars().all(|c| c == ' ' || cell_marks::is_live(c));
+    let Some(first) = filled.clone().next().filter(|_| filled.clone().all(is_life_and_spaces)) else { return Ok(None) };
+    let two_readings = |cause: &str, row: &Line| {
+        Err(Error::invalid(format!("{cause}; write . for each dead cell")).at_line(row.number))
+    };
+    let is_spaces = |row: &Line| row.indent().iter().all(|&byte| byte == b' ');
+    if let Some(row) =
+        filled.clone().find(|row| row.indent() != first.indent() && !(is_spaces(row) && is_spaces(first)))
+    {
+        return two_readings("the tabs here could be dead cells, or indentation", row);
+    }
+    let has_neighbours = |row: &Line| text::decode(row.text).split(' ').any(|word| word.chars().count() > 1);
+    if let Some(row) = filled.clone().find(|row| row.text.contains(&b' '))
+        && !filled.clone().any(has_neighbours)
+    {
+        return two_readings("the spaces here could be dead cells, or only part the live ones", row);
+    }
+    let margin = filled.map(|row| row.indent().len()).min();
+    Ok(Some(Layout { separator: Separator::Nothing, margin, labels: 0 }))
+}
+
+/// Leaves out a first row and a first column that count up.
+fn skip_labels(rows: &mut Vec<Line>, layout: &mut Layout, comments: &mut Comments) {
+    let marks = |row: &Line| layout.marks(*row).unwrap_or_default();
+    let numbered_columns = rows.first().is_some_and(|row| margins::count_up(marks(row).into_iter().map(Some)));
+    if numbered_columns {
+        comments.notice(format!("line {} is read as the numbers of the columns", rows.remove(0).number));
+    }
+    if margins::count_up(rows.iter().map(|row| marks(row).first().copied())) {
+        comments.notice("the first column is read as the numbers of the rows");
+        layout.labels = 1;
+    }
+}
+
+/// A grid that writes its dead cells has rows of one length, and a blank line is not one of them.
+fn check_rectangle(rows: &mut Vec<Line>, layout: Layout, comments: &mut Comments) -> Result<()> {
+    if let Some(blank) = rows.iter().find(|row| row.text.is_empty()) {
+        comments.notice(format!("blank lines in the grid, such as line {}, are not read as rows", blank.number));
+    }
+    rows.retain(|row| !row.text.is_empty());
+    let mut first = None;
+    for row in rows {
+        let length = layout.marks(*row)?.len();
+        if length == 0 {
+            continue;
+        }
+        let (first_line, first_length) = *first.get_or_insert((row.number, length));
+        if length != first_length {
+            let cause = format!(
+                "this row has {length} cells and line {first_line} has {first_length}: the shorter could be a row \
+                 that is cut short, or a number such as a size; fill it with 0, or remove it"
+            );
+            return Err(Error::invalid(cause).at_line(row.number));
+        }
+    }
+    Ok(())
+}
