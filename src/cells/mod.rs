@@ -16,7 +16,7 @@ pub use grid::Grid;
 pub use raster::Raster;
 pub use set::Cells;
 pub use tally::Tally;
-pub use tile::{EMPTY_PLANE, Plane, TILE_SIDE, corner, for_each_cell, set_state, state_at};
+pub use tile::{EMPTY_PLANE, Plane, TILE_SIDE, corner, for_each_cell, set_state, state_at, unpack};
 pub use tiles::{Run, Tiles};
 pub use tree::{EMPTY, LEAF_LEVEL, NodeId, Root, Store, Tree};
 

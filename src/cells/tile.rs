@@ -45,6 +45,17 @@ pub fn pack(states: &[u8; TILE_SIDE], bit: usize) -> u32 {
     u32::from_le_bytes(std::array::from_fn(|n| gather(u64::from_le_bytes(states.as_chunks().0[n]) >> bit)))
 }
 
+/// The states of a row.
+pub fn unpack(tile: &[Plane], y: usize) -> [u8; TILE_SIDE] {
+    let mut states = [0; TILE_SIDE];
+    for (bit, plane) in tile.iter().enumerate() {
+        for (x, state) in states.iter_mut().enumerate() {
+            *state |= u8::from(plane[y] & 1 << x != 0) << bit;
+        }
+    }
+    states
+}
+
 /// Visits the column, row and state of each cell that is not dead.
 pub fn for_each_cell(tile: &[Plane], mut visit: impl FnMut(usize, usize, u8)) {
     for y in 0..TILE_SIDE {

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::stepper::Window;
-use crate::cells::{Cells, TileBuilder};
+use crate::cells::{self, Cells, TILE_SIDE, TileBuilder};
 use crate::engine::options::Options;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Lattice, Point, Rect, World};
 
 #[derive(Clone, PartialEq)]
@@ -14,25 +14,37 @@ pub struct Board {
     pub world: World,
     pub limits: Rect,
     planes: usize,
+    /// From one row of a chunk to the next. What lies between them is dead.
+    stride: usize,
     chunks: FxHashMap<Point, Vec<u8>>,
 }
 
 impl Board {
-    /// The board, and a rectangle in each chunk that holds all its cells.
-    pub fn new(cells: &Cells, world: World, lattice: Lattice, options: Options) -> Result<(Self, Vec<Rect>)> {
+    /// The board, and a rectangle in each chunk that holds all its cells. Windows will have a `margin`.
+    pub fn new(
+        cells: &Cells,
+        world: World,
+        lattice: Lattice,
+        margin: usize,
+        options: Options,
+    ) -> Result<(Self, Vec<Rect>)> {
+        let side = 1 << lattice.shift;
+        // With a window's stride, a chunk can change places with its future. That is worth a quarter more memory.
+        let stride = Some(Window::stride_for(side, margin)).filter(|&stride| 4 * stride <= 5 * side).unwrap_or(side);
         let chunks = FxHashMap::default();
-        let mut board = Self { lattice, world, limits: world.limits(), planes: cells.planes(), chunks };
+        let mut board = Self { lattice, world, limits: world.limits(), planes: cells.planes(), stride, chunks };
         let mut occupied: FxHashMap<Point, Rect> = FxHashMap::default();
-        cells.tiles(options.room())?.try_for_each_run(|run| {
-            let whole = Rect::sized(run.start, run.length, 1);
-            for (key, part) in parts(lattice, whole) {
-                let start = board.index_of(part.min);
-                board.chunk_mut(key)[start..][..part.width() as usize].fill(run.state);
-                occupied.entry(key).and_modify(|bounds| *bounds = bounds.union(part)).or_insert(part);
-                options.check_room(board.memory())?;
+        let tiles = cells.tiles(options.room())?;
+        for ((key, tile), tally) in tiles.iter().zip(tiles.tallies()) {
+            let Some(bounds) = tally.bounds else { continue };
+            let start = board.index_of(cells::corner(key));
+            let key = lattice.square_of(bounds.min);
+            for (y, row) in board.chunk_mut(key)[start..].chunks_mut(stride).take(TILE_SIDE).enumerate() {
+                row[..TILE_SIDE].copy_from_slice(&cells::unpack(tile, y));
             }
-            Ok::<(), Error>(())
-        })?;
+            occupied.entry(key).and_modify(|all| *all = all.union(bounds)).or_insert(bounds);
+            options.check_room(board.memory())?;
+        }
         Ok((board, occupied.into_values().collect()))
     }
 
@@ -42,22 +54,22 @@ impl Board {
 
     /// The bytes of its chunks, and of a snapshot of them.
     pub fn memory(&self) -> usize {
-        self.chunks.len() * (self.side().pow(2) * (8 + 2 * self.planes) / 8 + 64)
+        self.chunks.len() * (self.side() * (self.stride + self.side() * self.planes / 4) + 64)
     }
 
     pub fn has_chunk(&self, key: Point) -> bool {
         self.chunks.contains_key(&key)
     }
 
-    fn chunk_mut(&mut self, key: Point) -> &mut [u8] {
-        let side = self.side();
-        self.chunks.entry(key).or_insert_with(|| vec![0; side * side])
+    fn chunk_mut(&mut self, key: Point) -> &mut Vec<u8> {
+        let length = self.side() * self.stride;
+        self.chunks.entry(key).or_insert_with(|| vec![0; length])
     }
 
     /// A cell's place in its chunk.
     fn index_of(&self, cell: Point) -> usize {
         let side = self.side();
-        ((cell.y - 1) as usize & (side - 1)) * side + (cell.x as usize & (side - 1))
+        ((cell.y - 1) as usize & (side - 1)) * self.stride + (cell.x as usize & (side - 1))
     }
 
     /// Visits the cells of the world that an area stands for, as rectangles, each with its corner's place in the area.
@@ -101,34 +113,58 @@ impl Board {
     pub fn fill(&self, window: &mut Window, area: Rect, reach: usize) {
         let corner = area.grown(window.margin as i64).min;
         let stride = window.stride;
-        self.for_each_image(area.grown(reach as i64), |image, place| {
+        let wanted = area.grown(reach as i64);
+        if !self.limits.encloses(wanted) && !matches!(self.world, World::Torus { .. }) {
+            window.cells.fill(0);
+        }
+        self.for_each_image(wanted, |image, place| {
             for (key, part) in parts(self.lattice, image) {
-                let Some(chunk) = self.chunks.get(&key) else { continue };
                 let left = (place.x - corner.x + (part.min.x - image.min.x)) as usize;
                 let top = (place.y - corner.y + (part.min.y - image.min.y)) as usize;
-                let from = chunk[self.index_of(part.min)..].chunks(self.side());
-                let to = window.cells[top * stride + left..].chunks_mut(stride);
+                let rows = window.cells[top * stride + left..].chunks_mut(stride).take(part.height() as usize);
                 let width = part.width() as usize;
-                for (to, from) in to.zip(from).take(part.height() as usize) {
+                let Some(chunk) = self.chunks.get(&key) else {
+                    rows.for_each(|row| row[..width].fill(0));
+                    continue;
+                };
+                for (to, from) in rows.zip(chunk[self.index_of(part.min)..].chunks(self.stride)) {
                     to[..width].copy_from_slice(&from[..width]);
                 }
             }
         });
     }
 
+    /// Whether the future of an area, in rows that start `stride` apart, is laid out as a whole chunk.
+    pub fn can_exchange(&self, area: Rect, stride: usize) -> bool {
+        stride == self.stride && area.area() == (self.side() * self.side()) as u128
+    }
+
+    /// Puts `rows` in the place of the chunk that is `area`, and leaves the old ones in `rows`.
+    pub fn exchange(&mut self, area: Rect, rows: &mut Vec<u8>) {
+        let key = self.lattice.square_of(area.min);
+        std::mem::swap(self.chunk_mut(key), rows);
+        self.drop_if_blank(key);
+    }
+
     /// Sets the cells of an area that lies in one chunk, from rows that start `stride` apart.
     pub fn write(&mut self, area: Rect, rows: &[u8], stride: usize) {
         let key = self.lattice.square_of(area.min);
         let start = self.index_of(area.min);
-        let side = self.side();
+        let own_stride = self.stride;
         let width = area.width() as usize;
-        let chunk = self.chunk_mut(key);
+        let targets = self.chunk_mut(key)[start..].chunks_mut(own_stride);
         let mut is_blank = true;
-        for (to, from) in chunk[start..].chunks_mut(side).zip(rows.chunks(stride)).take(area.height() as usize) {
+        for (to, from) in targets.zip(rows.chunks(stride)).take(area.height() as usize) {
             to[..width].copy_from_slice(&from[..width]);
             is_blank = is_blank && are_dead(&from[..width]);
         }
-        if is_blank && chunk.chunks(side).all(are_dead) {
+        if is_blank {
+            self.drop_if_blank(key);
+        }
+    }
+
+    fn drop_if_blank(&mut self, key: Point) {
+        if self.chunks[&key].chunks(self.stride).all(are_dead) {
             self.chunks.remove(&key);
         }
     }
@@ -137,7 +173,7 @@ impl Board {
         let mut builder = TileBuilder::new(self.planes, usize::MAX);
         for (&key, chunk) in &self.chunks {
             let area = self.lattice.cells_of(key);
-            let rows = chunk[self.index_of(area.min)..].chunks(self.side());
+            let rows = chunk[self.index_of(area.min)..].chunks(self.stride);
             for (y, row) in (area.min.y..=area.max.y).zip(rows) {
                 let added = builder.add_states(Point::new(area.min.x, y), &row[..area.width() as usize]);
                 added.expect("a builder without a limit takes any cells");

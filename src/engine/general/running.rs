@@ -88,7 +88,7 @@ impl<S: Stepper> General<S> {
         // A chunk should be much wider than the margin that is copied with it.
         let side =
             (32 * stepper.reach()).next_power_of_two().clamp(64, 256).max((2 * stepper.reach()).next_power_of_two());
-        let (board, occupied) = Board::new(cells, world, Lattice { shift: side.ilog2() }, options)?;
+        let (board, occupied) = Board::new(cells, world, Lattice { shift: side.ilog2() }, stepper.margin(), options)?;
         let threads = Threads::new(options.threads);
         let mut engine = Self {
             workspaces: (0..threads.count()).map(|_| Workspace::default()).collect(),
@@ -133,7 +133,10 @@ impl<S: Stepper> General<S> {
             (2 * new_chunks * side + buffers * (side + 2 * margin + ALIGNMENT)) * side + windows * window_bytes;
         self.options.check_room(self.board.memory() + self.watch.memory() + growth)?;
 
-        for (_, area) in self.awake.drain() {
+        // In a steady order, each thread finds its chunks in its own cache.
+        let mut areas: Vec<Rect> = self.awake.drain().map(|(_, area)| area).collect();
+        areas.sort_unstable_by_key(|area| (area.min.y, area.min.x));
+        for area in areas {
             let rows = (SLICE / self.stepper.cost() / area.width() as usize).max(margin / 8).max(1);
             for top in (area.min.y..=area.max.y).step_by(rows) {
                 let bottom = area.max.y.min(top.saturating_add(rows as i64 - 1));
@@ -160,10 +163,10 @@ impl<S: Stepper> General<S> {
         }
         let workers = if work < WORK_FOR_THREADS { 1 } else { self.workspaces.len().min(end - self.jobs_done) };
         let is_second = self.is_second_turn;
-        let jobs = self.jobs[self.jobs_done..end].iter_mut();
+        let jobs = self.jobs[self.jobs_done..end].iter_mut().collect();
         let stepper = &self.stepper;
         let board = &self.board;
-        self.threads.share(&mut self.workspaces[..workers], jobs, |workspace, job| {
+        self.threads.share_in_order(&mut self.workspaces[..workers], jobs, |workspace, job| {
             let Workspace { window, scratch } = workspace;
             window.reset(job.area, stepper.margin());
             board.fill(window, job.area, stepper.reach());
@@ -172,15 +175,22 @@ impl<S: Stepper> General<S> {
             let turn = Turn { is_second, is_flipped: board.world.is_flipped(job.area.min) };
             stepper.step(window, turn, scratch, &mut job.next);
             job.stirred = stirred(window, job, stepper.alternates());
+            if board.can_exchange(job.area, job.stride) {
+                job.next.chunks_exact_mut(job.stride).for_each(|row| row[window.width..].fill(0));
+            }
         });
         self.jobs_done = end;
     }
 
     fn finish_generation(&mut self) {
-        while let Some(Job { area, next, stride, stirred }) = self.jobs.pop() {
+        while let Some(Job { area, mut next, stride, stirred }) = self.jobs.pop() {
             if let Some(stirred) = stirred {
-                let (left, top) = stirred.min.relative_to(area.min);
-                self.board.write(stirred, &next[top as usize * stride + left as usize..], stride);
+                if self.board.can_exchange(area, stride) {
+                    self.board.exchange(area, &mut next);
+                } else {
+                    let (left, top) = stirred.min.relative_to(area.min);
+                    self.board.write(stirred, &next[top as usize * stride + left as usize..], stride);
+                }
                 self.wake_near(stirred);
             }
             self.spare_buffers.push(next);
@@ -209,6 +219,9 @@ fn differences<'a>(area: Rect, one: impl Fn(usize) -> &'a [u8], other: impl Fn(u
     let mut left = area.width() as usize;
     let mut end = 0;
     for y in top..=bottom {
+        if left == 0 && end == area.width() as usize {
+            break;
+        }
         let (one, other) = (one(y), other(y));
         // Only what lies outside the columns found so far can widen them.
         if one[..left] != other[..left] {

@@ -18,13 +18,16 @@ pub struct Window {
 }
 
 impl Window {
-    /// Makes it blank, for stepping an area.
+    pub fn stride_for(width: usize, margin: usize) -> usize {
+        (width + 2 * margin).next_multiple_of(ALIGNMENT)
+    }
+
+    /// Gives it the size for stepping an area. Its cells are left as anything.
     pub fn reset(&mut self, area: Rect, margin: usize) {
         self.width = area.width() as usize;
         self.height = area.height() as usize;
         self.margin = margin;
-        self.stride = (self.width + 2 * margin).next_multiple_of(ALIGNMENT);
-        self.cells.clear();
+        self.stride = Self::stride_for(self.width, margin);
         // With one row more, whole rows of results can be worked out, though they run on past the area.
         self.cells.resize(self.stride * (self.height + 2 * margin + 1), 0);
     }
