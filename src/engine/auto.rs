@@ -7,6 +7,7 @@ use super::ledger::{Ledger, Trial};
 use super::means::Means;
 use super::stride::{Engine, Interrupt};
 use super::tiles::TileEngine;
+use super::trend::{Look, Trend};
 use crate::cells::Cells;
 use crate::error::Result;
 
@@ -30,13 +31,15 @@ pub struct Auto {
     running: Running,
     is_odd: bool,
     ledger: Ledger,
+    trend: Trend,
 }
 
 impl Auto {
     pub fn new(cells: &Cells, means: Means) -> Result<Self> {
         let tiles = if let Cells::Tree(tree) = cells { tree.tile_count() } else { 0 };
         let ledger = Ledger::new(tiles, means.kernel.cost());
-        let mut auto = Self { means, running: Running::Neither(cells.clone()), is_odd: false, ledger };
+        let running = Running::Neither(cells.clone());
+        let mut auto = Self { means, running, is_odd: false, ledger, trend: Trend::default() };
         if tiles > 0 {
             auto.start_hashlife(cells, auto.ledger.credit_for_tree()).or_else(|_| auto.start_tiles(cells))?;
         } else {
@@ -57,8 +60,8 @@ impl Auto {
         Ok(())
     }
 
-    /// Moves to the other engine, unless the pattern would not fit in it.
-    pub(super) fn switch(&mut self, generations: u64) -> bool {
+    /// Moves to the other engine, unless the pattern would not fit in it. HashLife starts with `credit`.
+    pub(super) fn switch(&mut self, credit: f64) -> bool {
         let cells = self.snapshot();
         if let (Running::HashLife { .. }, Cells::Tree(tree)) = (&self.running, &cells) {
             if !TileEngine::has_room_for(tree.tile_count(), &self.means) {
@@ -70,9 +73,8 @@ impl Auto {
             }
             self.start_hashlife(&cells, REPRIEVE).ok();
         } else {
-            let loan = self.ledger.lend(generations);
             self.running = Running::Neither(cells.clone());
-            if self.start_hashlife(&cells, loan).is_ok() {
+            if self.start_hashlife(&cells, credit).is_ok() {
                 return true;
             }
             self.start_tiles(&cells).ok();
@@ -81,27 +83,42 @@ impl Auto {
     }
 
     fn timed_stride(&mut self, generations: u64, interrupt: &Interrupt) -> Result<u64> {
-        let (done, should_switch) = match &mut self.running {
-            Running::Tiles(engine) => tile_stride(engine, &mut self.ledger, generations, interrupt)?,
-            Running::HashLife { engine, trial } => jump(engine, trial, &self.ledger, generations, interrupt)?,
+        let (done, switch_credit) = match &mut self.running {
+            Running::Tiles(engine) => tile_stride(engine, &mut self.ledger, &mut self.trend, generations, interrupt)?,
+            Running::HashLife { engine, trial } => {
+                let (done, is_lost) = jump(engine, trial, &self.ledger, generations, interrupt)?;
+                (done, is_lost.then_some(REPRIEVE))
+            }
             Running::Neither(_) => return Err(self.means.out_of_memory()),
         };
         self.is_odd = self.means.kernel.is_odd_after(self.is_odd, done);
-        if should_switch {
-            self.switch(generations - done);
+        if let Some(credit) = switch_credit {
+            self.switch(credit);
         }
         Ok(done)
     }
 }
 
-/// Returns the generations done, and whether HashLife should be tried now.
-fn tile_stride(engine: &mut TileEngine, ledger: &mut Ledger, ahead: u64, interrupt: &Interrupt) -> Result<(u64, bool)> {
-    let is_due = ahead > 2 * TRIAL_GENERATIONS && ledger.is_time_for_trial(engine.patch_count(), ahead);
-    let limit = if is_due { (ahead - 1) % TRIAL_GENERATIONS + 1 } else { ahead };
+/// Returns the generations done, and HashLife's loan if it should be tried now.
+fn tile_stride(
+    engine: &mut TileEngine,
+    ledger: &mut Ledger,
+    trend: &mut Trend,
+    ahead: u64,
+    interrupt: &Interrupt,
+) -> Result<(u64, Option<f64>)> {
+    let may_try = ahead > 2 * TRIAL_GENERATIONS && trend.is_steady();
+    let offer = ledger.offer(engine.patch_count(), ahead).filter(|_| may_try);
+    let limit = if offer.is_some() { (ahead - 1) % TRIAL_GENERATIONS + 1 } else { ahead };
     let start = Instant::now();
     let done = engine.stride(limit, interrupt)?;
     ledger.note_tile_stride(done, start.elapsed().as_secs_f64());
-    Ok((done, is_due && done == limit && !engine.is_asleep()))
+    trend.note(done, || Look { population: engine.population(), awake_patches: engine.awake_count() });
+    let loan = offer.filter(|_| done == limit && !engine.is_asleep());
+    if let Some(loan) = loan {
+        ledger.lend(loan, ahead - done);
+    }
+    Ok((done, loan))
 }
 
 /// Returns the generations done, and whether HashLife has run out of credit.
@@ -129,11 +146,8 @@ impl Engine for Auto {
     fn stride(&mut self, generations: u64, interrupt: &Interrupt) -> Result<u64> {
         self.timed_stride(generations, interrupt).or_else(|error| {
             // Out of memory: the other engine may hold the pattern, and HashLife must then keep it.
-            if !self.switch(generations) {
+            if !self.switch(REPRIEVE) {
                 return Err(error);
-            }
-            if let Running::HashLife { trial, .. } = &mut self.running {
-                *trial = Trial::new(REPRIEVE);
             }
             self.timed_stride(generations, interrupt)
         })

@@ -1,14 +1,17 @@
 //! The accounts by which `auto` chooses its engine, all in seconds.
 //!
 //! Tiles run first, and set the pace to beat. HashLife is then lent some time: each jump earns by what tiles would
-//! have taken for it, and costs what it took. It runs for as long as it stays in credit. Each failure makes the next trial
-//! later and the loan larger, so chaos pays a small share for the trials, and order gets time to fill the memory.
+//! have taken for it, and costs what it took. It runs for as long as it stays in credit. Until a machine has been
+//! through its period it looks just like chaos, so the loans are few and large, and together a fixed share of the run.
 
-/// The time on tiles before the first trial, and how much longer each later wait is.
-const FIRST_TRIAL: f64 = 0.000_05;
+/// The share of the time on tiles, past and to come, that may be lent.
+const SHARE_TO_LEND: f64 = 1.0 / 8.0;
+/// After a trial, the time on tiles must grow by this factor before the next.
 const BACK_OFF: f64 = 2.5;
 /// HashLife's first few jumps always lose, so a trial shorter than this would tell nothing.
-const LEAST_LOAN: f64 = 0.001;
+const LEAST_LOAN: f64 = 0.002;
+/// The most that is lent on the strength of a long way ahead alone.
+const MOST_FIRST_LOAN: f64 = 0.05;
 /// A guess at the time for a generation of one tile of Life, until one has been measured.
 const TILE_TIME: f64 = 7e-9;
 /// About the time to move one patch to HashLife and back.
@@ -20,8 +23,6 @@ const HIGHEST_WAGE: f64 = 2.0;
 const SHORTEST_STRIDE: u64 = 4;
 
 pub struct Ledger {
-    /// How many times as long as Life the rule takes.
-    cost: f64,
     /// The time that a generation takes on tiles.
     pace: f64,
     /// The strides since tiles last took over. The first two wake everything, so they are slower than the rest.
@@ -29,14 +30,15 @@ pub struct Ledger {
     /// The time spent on tiles so far, and the total at which HashLife is next tried.
     spent: f64,
     next_trial: f64,
+    lent: f64,
     wage: f64,
 }
 
 impl Ledger {
+    /// `cost` is how many times as long as Life the rule takes.
     pub fn new(tiles: u128, cost: usize) -> Self {
-        let cost = cost as f64;
-        let pace = tiles as f64 * cost * TILE_TIME;
-        Self { cost, pace, strides: 0, spent: 0.0, next_trial: FIRST_TRIAL, wage: HIGHEST_WAGE }
+        let pace = tiles as f64 * cost as f64 * TILE_TIME;
+        Self { pace, strides: 0, spent: 0.0, next_trial: 0.0, lent: 0.0, wage: HIGHEST_WAGE }
     }
 
     /// The time that tiles would take for some generations.
@@ -60,25 +62,21 @@ impl Ledger {
         self.spent += time;
     }
 
-    /// Whether to try HashLife on a board of so many patches, with some generations to go.
-    pub fn is_time_for_trial(&self, patches: usize, generations: u64) -> bool {
+    /// The loan for a trial on a board of so many patches, with some generations to go; `None` if none is worth making.
+    pub fn offer(&self, patches: usize, generations: u64) -> Option<f64> {
         let ahead = self.on_tiles(generations);
         let moving = patches as f64 * MOVING_TIME;
-        let can_afford_move = moving <= self.spent / 16.0 || moving * self.cost <= ahead / 300.0;
-        let could_pay = ahead > (self.spent / 4.0).max(2.0 * LEAST_LOAN);
-        self.spent >= self.next_trial && can_afford_move && could_pay
+        let unlent = SHARE_TO_LEND * (self.spent + ahead) - self.lent;
+        let loan = unlent.min(ahead / 4.0).min(MOST_FIRST_LOAN + 6.0 * (self.spent + moving));
+        (self.spent >= self.next_trial && loan >= LEAST_LOAN.max(2.0 * moving)).then_some(loan)
     }
 
-    /// Starts a trial, and returns its credit.
-    pub fn lend(&mut self, generations: u64) -> f64 {
+    /// Starts a trial.
+    pub fn lend(&mut self, loan: f64, generations: u64) {
         let spent = self.spent.max(LEAST_LOAN);
-        let ahead = self.on_tiles(generations);
+        self.lent += loan;
         self.next_trial = spent * BACK_OFF;
-        self.wage = (1.0 + ahead / spent / 64.0).min(HIGHEST_WAGE);
-        // The longer the way ahead, the more it is worth finding a short cut; but a young soup will soon speed up.
-        let for_the_long_run = (ahead / 32.0).min(6.0 * spent);
-        let for_a_tried_pace = (ahead / 10.0).min(spent / 2.0);
-        for_the_long_run.max(for_a_tried_pace).max(spent / 20.0).max(LEAST_LOAN)
+        self.wage = (1.0 + self.on_tiles(generations) / spent / 32.0).min(HIGHEST_WAGE);
     }
 
     /// The credit of a pattern that comes as a tree, which is a sign that it suits HashLife.

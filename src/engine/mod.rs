@@ -12,6 +12,7 @@ mod options;
 mod stride;
 mod threads;
 mod tiles;
+mod trend;
 mod universe;
 
 pub use options::{Algorithm, Options};

@@ -81,7 +81,7 @@ proptest! {
             while left > 0 {
                 left -= auto.stride(left, &Interrupt::default())?;
             }
-            prop_assert!(auto.switch(1));
+            prop_assert!(auto.switch(0.001));
         }
         for cells in [auto.snapshot(), advanced(&pattern, using(Algorithm::HashLife), &strides).cells] {
             prop_assert!(cells.tiles(usize::MAX)? == expected.tiles(usize::MAX)?);

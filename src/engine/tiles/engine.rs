@@ -68,8 +68,13 @@ impl TileEngine {
         self.board.len()
     }
 
+    /// How many patches the last step worked on.
+    pub fn awake_count(&self) -> usize {
+        self.stepped.len()
+    }
+
     /// Counts every cell as a change: what stood still over one length of stride may not over another.
-    fn stir_everything(&mut self) {
+    fn wake_everything(&mut self) {
         let own = 1 << self.phase.own_place();
         self.stepped.clear();
         for id in 1..self.board.len() {
@@ -99,7 +104,7 @@ impl TileEngine {
     fn step(&mut self, steps: Steps) -> Result<()> {
         let next_phase = self.phase.other();
         if self.last_steps[next_phase as usize] != Some(steps) {
-            self.stir_everything();
+            self.wake_everything();
         }
         self.wake().inspect_err(|_| self.awake = Awake::default())?;
         self.stepped.clear();
