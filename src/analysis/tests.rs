@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use super::census::growth::Grower;
 use super::limits::Stop;
 use super::objects::shape::{self, Shape};
+use super::objects::symmetry;
 use super::search::{Findings, Ingredients, Seeds, SoupSearch, Symmetry};
 use super::*;
 use crate::engine::{Options, Universe};

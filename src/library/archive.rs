@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::Mutex;
-use parking_lot::Mutex;
 use zip::ZipArchive;
 use zip::result::ZipError;
 

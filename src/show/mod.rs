@@ -21,7 +21,7 @@ pub use first_screen::{FIRST_WORDS, kaleidoscope};
 pub use pace::{reading_time, tour_pace};
 pub use programme::{Programme, soup_flags};
 pub use scene::{Editing, Panels, Progress, Sample, Scene};
-pub use talk::{Label, Staging, Talk};
+pub use talk::{Staging, Talk};
 #[cfg(any(test, fuzzing))]
 pub use talk_file::parse_talk;
 pub use talk_file::{is_talk, read_talk};

@@ -61,7 +61,7 @@ impl Room {
     }
 
     fn seats(&self) -> MutexGuard<'_, Seats> {
-        lock(&self.shared.seats)
+        self.shared.seats.lock()
     }
 
     /// A seat, or the words to refuse with.
