@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::bytewise::Bytewise;
-use super::circuit::{Conway, Rgb, Table};
+use super::circuit::{Conway, Table};
 use super::compiled::Compiled;
+use super::food_chain::Rgb;
 use super::interface::Kernel;
 use super::program::{self, Interpreter, Program};
 use super::width::{OnWords, Width};

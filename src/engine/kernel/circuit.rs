@@ -1,4 +1,4 @@
-//! Each rule family as a Boolean circuit over words of cells.
+//! Life and the totalistic rules as Boolean circuits over words of cells.
 //!
 //! Three cells of a row are summed into two bits, which serve three output rows; three such sums make a 3×3 total
 //! that includes the centre. No closure or `map` appears here, since one that was not inlined would lose its vectors.
@@ -33,7 +33,7 @@ pub fn select<W: Word>(condition: W, set: W, clear: W) -> W {
 
 /// A 3×3 total as bits of weight 1, 2, 2 and 4.
 #[inline(always)]
-fn total<W: Word>([above, level, below]: [[W; 2]; 3]) -> [W; 4] {
+pub fn total<W: Word>([above, level, below]: [[W; 2]; 3]) -> [W; 4] {
     let [one, carry] = add(above[0], level[0], below[0]);
     let [two, four] = add(above[1], level[1], below[1]);
     [one, carry, two, four]
@@ -147,99 +147,5 @@ impl<const P: usize> Circuit<P> for Table {
         }
         next[0] = next[0] | lives;
         next
-    }
-}
-
-/// The food chain. Each cell is judged once, as the species that it is or that alone could be born there.
-#[derive(Clone, Copy)]
-pub struct Rgb;
-
-/// A count in three bits, least first.
-type Count<W> = [W; 3];
-
-/// One species' 3×3 total. 8 and 9 come out as 6 and 7, which decide every cell the same way.
-#[inline(always)]
-fn count<W: Word>(rows: &[[[W; 2]; 3]; 3], species: usize) -> Count<W> {
-    let [one, a, b, c] = total([rows[0][species], rows[1][species], rows[2][species]]);
-    [one, gate!(a, b, c => a ^ b | a & c), gate!(a, b, c => a & b | c)]
-}
-
-#[inline(always)]
-fn any<W: Word>([a, b, c]: Count<W>) -> W {
-    gate!(a, b, c => a | b | c)
-}
-
-/// The first count where `condition` is set, and elsewhere the second.
-#[inline(always)]
-fn choose<W: Word>(condition: W, set: Count<W>, clear: Count<W>) -> Count<W> {
-    [select(condition, set[0], clear[0]), select(condition, set[1], clear[1]), select(condition, set[2], clear[2])]
-}
-
-/// Two counts, exchanged where `condition` is set.
-#[inline(always)]
-fn exchange<W: Word>(condition: W, mut left: Count<W>, mut right: Count<W>) -> [Count<W>; 2] {
-    for bit in 0..3 {
-        let (a, b) = (left[bit], right[bit]);
-        left[bit] = gate!(condition, a, b => a ^ condition & (a ^ b));
-        right[bit] = gate!(condition, a, b => b ^ condition & (a ^ b));
-    }
-    [left, right]
-}
-
-#[inline(always)]
-fn exceeds<W: Word>(left: Count<W>, right: Count<W>) -> W {
-    let mut greater = left[0] & !right[0];
-    for bit in 1..3 {
-        let (a, b) = (left[bit], right[bit]);
-        greater = gate!(a, b, greater => greater ^ (a ^ b) & (a ^ greater));
-    }
-    greater
-}
-
-impl Circuit<2> for Rgb {
-    const COST: usize = 6;
-
-    type Sums<W: Word> = [[W; 2]; 3];
-
-    #[inline(always)]
-    fn sums<W: Word>([w0, w1]: [W; 2], [c0, c1]: [W; 2], [e0, e1]: [W; 2]) -> [[W; 2]; 3] {
-        [add(w0 & !w1, c0 & !c1, e0 & !e1), add(w1 & !w0, c1 & !c0, e1 & !e0), add(w0 & w1, c0 & c1, e0 & e1)]
-    }
-
-    #[inline(always)]
-    fn next<W: Word>(&self, _: W::Isa, rows: [[[W; 2]; 3]; 3], [low, high]: [W; 2]) -> [W; 2] {
-        let (reds, greens, blues) = (count(&rows, 0), count(&rows, 1), count(&rows, 2));
-        let (any_red, any_green, any_blue) = (any(reds), any(greens), any(blues));
-        let alive = low | high;
-
-        // A dead cell can only be born as the species that is near while its predator is not.
-        let (red_may, green_may) = (any_red & !any_blue, any_green & !any_red);
-        let red = gate!(low, high, red_may => !high & (low | red_may));
-        let green = gate!(low, high, green_may => !low & (high | green_may));
-
-        // Two exchanges set the predators apart. The other two counts are added, so their order does not matter.
-        let [first, rest] = exchange(green, reds, blues);
-        let [predators, second] = exchange(red | green, greens, rest);
-        let like = choose(red, first, second);
-
-        // With the cell itself among the friendly: more predators convert it, and as many stifle it.
-        let [twos, carry] = add(first[1], second[1], first[0] & second[0]);
-        let [fours, eights] = add(first[2], second[2], carry);
-        let friendly = [first[0] ^ second[0], twos, fours | eights];
-        let outnumbered = exceeds(predators, friendly);
-        let safe = exceeds(friendly, predators);
-        let [f0, f1, f2] = friendly;
-        let fed = gate!(f0, f1, f2 => f0 & f1 | f2);
-
-        // A live cell dies at five of its kind, itself included; a dead one stays dead at four, or near any predator.
-        let [l0, l1, l2] = like;
-        let crowded = select(alive, gate!(l0, l1, l2 => l2 & (l0 | l1)), l2 | any(predators));
-        let keeps = gate!(safe, fed, crowded => safe & fed & !crowded);
-        let converts = gate!(outnumbered, eights, alive => outnumbered & !eights & alive);
-
-        // Red is 01, green 10 and blue 11; a conversion takes red to blue, green to red and blue to green.
-        let (kept_low, kept_high) = (keeps & !green, keeps & !red);
-        let converted_low = gate!(converts, low, high => converts & (low ^ high));
-        [kept_low | converted_low, gate!(kept_high, converts, low => kept_high | converts & low)]
     }
 }

@@ -5,6 +5,7 @@ mod bytewise;
 mod choice;
 mod circuit;
 mod compiled;
+mod food_chain;
 mod interface;
 mod program;
 mod width;
