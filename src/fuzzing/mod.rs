@@ -68,8 +68,12 @@ pub fn config(bytes: &[u8]) {
 
 /// Whatever opens as an apgcode has a printable name, and cells only in its rule's states.
 pub fn apgcodes(bytes: &[u8]) {
-    // Opening a code runs it for its claimed period, which is slow for a long one.
-    let word = text::decode(&bytes[..bytes.len().min(64)]);
+    let word = text::decode(bytes);
+    // Opening a code runs it for its claimed period. A long one that can be counted would only test the engine, slowly.
+    let claim: String = word.chars().take_while(|&letter| letter != '_').filter(char::is_ascii_digit).collect();
+    if claim.parse::<u64>().is_ok_and(|period| period > 30) {
+        return;
+    }
     for rule in ["B3/S23", "RGB", "B2/S345/C4"].map(|rule| rule.parse::<crate::Rule>().expect("the rules are valid")) {
         if let (true, Ok(pattern)) = (crate::analysis::is_apgcode(&word), crate::analysis::open_apgcode(&word, rule)) {
             assert!(!pattern.name().contains(char::is_control));
