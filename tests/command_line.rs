@@ -270,3 +270,20 @@ fn a_search_saves_finds_that_are_what_they_claim() {
         assert_eq!(run(&home, arguments).0, status, "{arguments}");
     }
 }
+
+#[test]
+fn a_talk_is_never_saved_over_and_is_found_without_its_ending_or_its_brackets() {
+    let home = Home::new();
+    let talk = "[slide]\npattern = 'Glider'\n";
+    std::fs::write(home.path("lesson.toml"), talk).unwrap();
+    for (arguments, words) in [
+        ("glider -o lesson.toml", "this is a talk"),
+        ("--search 10 -o lesson.toml", "this is a talk"),
+        ("lesson", "did you mean lesson.toml?"),
+        ("lesson.toml", "write [[slide]]"),
+    ] {
+        let (status, _, stderr) = run(&home, arguments);
+        assert!(status == 1 && stderr.contains(words), "{arguments}: {stderr}");
+    }
+    assert_eq!(std::fs::read_to_string(home.path("lesson.toml")).unwrap(), talk);
+}

@@ -26,6 +26,13 @@ pub fn is_name(input: &Path) -> bool {
     input != Path::new("-") && !looks_like_file && input.symlink_metadata().is_err()
 }
 
+/// The error for a name that is a file's without its ending.
+fn forgotten_ending(input: &Path) -> Option<Error> {
+    let mut files = ["toml", "rle", "cells", "lif", "mc"].into_iter().map(|ending| input.with_added_extension(ending));
+    let file = files.find(|file| file.is_file())?;
+    Some(Error::invalid(format!("there is no such pattern; did you mean {}?", file.display())).in_file(input.display()))
+}
+
 pub struct Chooser<'a> {
     args: &'a Args,
     overrides: Overrides,
@@ -90,7 +97,7 @@ impl<'a> Chooser<'a> {
                 match self.find(self.library()?, &input.to_string_lossy()) {
                     Ok(entry) => given.entries.push(entry),
                     Err(_) if input.components().count() > 1 => given.add_with(input, self.options)?,
-                    Err(error) => return Err(error),
+                    Err(error) => return Err(forgotten_ending(input).unwrap_or(error)),
                 }
             }
             if given.entries.len() == before {

@@ -47,6 +47,11 @@ pub fn run(mut args: Args) -> Result<()> {
         args.looping = true;
     }
 
+    if let Some(talk) = args.output.as_ref().filter(|path| show::is_talk(path)) {
+        return Err(
+            Error::invalid("this is a talk, and -o would replace it; choose another name").in_file(talk.display())
+        );
+    }
     let chooser = Chooser::new(&args, &config)?;
     if let Some(soups) = args.search {
         return search::run(soups, &args, &chooser, &config, &mut out);

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
-use self::keys::{KEYS, has_wrong_length, with_example};
+use self::keys::{KEYS, has_wrong_length, with_advice, with_example};
 use super::talk::{Directions, Label, Slide, Staging, Talk};
 use crate::config::{Count, Positive, Seconds};
 use crate::error::{Error, Result};
@@ -65,10 +65,14 @@ struct LabelTable {
 
 /// Whether a file is meant as a talk, even if it has a mistake in it.
 pub fn is_talk(path: &Path) -> bool {
-    let opens_a_slide = |line: &str| text::name_key(line).starts_with("[[slide");
+    let has_slides = |source: &str| {
+        let has = |start: &str| source.lines().any(|line| text::name_key(line).starts_with(start));
+        // A library may have a pattern called Slide, but then it has cells.
+        has("[[slide") || has("[slide]") && !["cells=", "rle=", "alivecells="].into_iter().any(has)
+    };
     storage::extension(path) == "toml"
         && path.is_file()
-        && storage::read_small(path).is_ok_and(|bytes| text::source(&bytes).lines().any(opens_a_slide))
+        && storage::read_small(path).is_ok_and(|bytes| has_slides(&text::source(&bytes)))
 }
 
 pub fn read_talk(path: &Path, library: &Library, options: ReadOptions) -> Result<Talk> {
@@ -83,8 +87,7 @@ pub fn parse_talk(source: &str, path: Option<&Path>, library: &Library, options:
     let locate = |error: toml::de::Error| {
         let line = reader.line_of(&error.span().unwrap_or_default());
         let cause = text::toml_cause(source, line, error.message()).replace("missing field", "missing key");
-        let written = source.lines().nth(line - 1).unwrap_or_default();
-        Error::invalid(with_example(cause, written.split('=').next().unwrap_or_default())).at_line(line)
+        Error::invalid(with_advice(cause, source, line)).at_line(line)
     };
     let document = DeTable::parse(source).map_err(locate)?;
     let mut document = Spanned::new(document.span(), DeValue::Table(document.into_inner()));

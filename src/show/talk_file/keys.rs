@@ -2,6 +2,8 @@
 
 use toml::de::DeValue;
 
+use crate::text;
+
 /// The keys of the talk, of a slide and of a label.
 pub const KEYS: [&str; 3] = [
     "title slide",
@@ -28,6 +30,20 @@ const EXAMPLES: [(&str, &str); 16] = [
     ("stop", "1000"),
     ("speed", "10"),
 ];
+
+/// The cause of a mistake on a line of the talk, and what was probably meant.
+pub fn with_advice(cause: String, source: &str, line: usize) -> String {
+    let written = source.lines().nth(line - 1).unwrap_or_default();
+    if text::name_key(written).starts_with("[slide]") {
+        return "write [[slide]], with double brackets".to_owned();
+    }
+    if cause.starts_with("duplicate key") {
+        return format!("{cause}; each slide starts with a line [[slide]]");
+    }
+    // Words with no key may have run on from a string that was left open above.
+    let left_open = source.lines().take(line).find(|line| line.contains("= \"") && line.matches('"').count() == 1);
+    with_example(cause, left_open.unwrap_or(written).split('=').next().unwrap_or_default())
+}
 
 /// The cause of a mistake in a key's value, and how that key is written.
 pub fn with_example(cause: String, key: &str) -> String {
