@@ -72,10 +72,12 @@ impl Library {
         Error::invalid(format!("there is no pattern or file called \"{name}\"; {hint}"))
     }
 
-    /// The patterns that need no file to be read.
+    /// The patterns that need no file to be read, the built-in ones first.
     pub(crate) fn patterns_in_memory(&self) -> Vec<Pattern> {
-        let entries = self.entries.iter().filter(|entry| entry.is_in_memory());
-        entries.filter_map(|entry| entry.load(ReadOptions::default()).ok()).collect()
+        let built_in = Self::built_in();
+        let mut entries = Vec::from_iter(self.entries.iter().filter(|entry| entry.is_in_memory()));
+        entries.sort_by_cached_key(|entry| built_in.position(entry).is_none());
+        entries.into_iter().filter_map(|entry| entry.load(ReadOptions::default()).ok()).collect()
     }
 
     pub(crate) fn position(&self, entry: &Arc<Entry>) -> Option<usize> {

@@ -37,6 +37,15 @@ fn a_click_or_a_selection_names_an_object() {
 }
 
 #[test]
+fn a_file_that_holds_a_known_object_does_not_rename_it() {
+    let mut setup = setup("Beehive");
+    let mut namesake = crate::testing::built_in("Beehive");
+    std::sync::Arc::make_mut(&mut namesake.about).name = "test".to_owned();
+    setup.library.entries.insert(0, crate::library::Entry::loaded(namesake, None).into());
+    Rig::with(setup, COLOURFUL, (80, 24)).press("ea").shows("Beehive: still life");
+}
+
+#[test]
 fn the_info_panel_has_the_code_and_the_heat() {
     Rig::new("Glider").press("i").shows("xq4_153").shows("heat 4");
 }
