@@ -182,7 +182,7 @@ async fn a_shutdown_restores_every_terminal_and_the_host_key_lasts() {
     guest.sees("Gen").await;
     rustix::process::kill_process(rustix::process::Pid::from_child(&server.process), rustix::process::Signal::TERM)
         .unwrap();
-    guest.leaves(0, "The demo has ended").await;
+    guest.leaves(0, "The show has ended").await;
     assert!(server.process.wait().unwrap().success());
     assert_eq!(Server::start(&home, "glider").fingerprint, server.fingerprint);
 }

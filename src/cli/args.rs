@@ -29,7 +29,7 @@ pub struct Args {
     /// Repeat the tour; reseed a soup when it settles
     #[arg(long = "loop", help_heading = "Choose")]
     pub looping: bool,
-    /// One pattern from the library, or from the files given
+    /// One pattern of the library; or, if files are given, one of theirs
     #[arg(long, value_name = "NAME", help_heading = "Choose")]
     pub pattern: Option<String>,
     /// Only the patterns of one category

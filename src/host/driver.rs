@@ -147,10 +147,11 @@ impl Driver {
             Effect::Dismiss(track) => self.workers[track as usize] = None,
             Effect::Fetch(entry) => self.fetch(entry)?,
             Effect::Study(study) => self.study(*study)?,
-            Effect::Probe(_) | Effect::Save(_) | Effect::Discard(_) if !is_owner => {}
+            Effect::Save(_) | Effect::Discard(_) if !is_owner => {}
             Effect::Probe(path) => {
-                let is_taken = path.exists();
-                self.handle(Event::Probed(path, is_taken))?;
+                if let Some(is_taken) = self.save_settings.as_ref().map(|settings| settings.probe(&path)) {
+                    self.handle(Event::Probed(path, is_taken))?;
+                }
             }
             Effect::Save(job) => self.save(*job)?,
             Effect::Discard(path) => recovery::discard(&path),

@@ -20,6 +20,20 @@ pub struct SaveSettings {
     pub gif_generations: u64,
 }
 
+impl SaveSettings {
+    fn library_holding(&self, path: &Path) -> Option<&Path> {
+        self.library.as_deref().filter(|&library| path.parent() == Some(library))
+    }
+
+    /// Whether a save would replace a file, or why it would fail.
+    pub fn probe(&self, path: &Path) -> Result<bool> {
+        if self.library_holding(path).is_none_or(Path::exists) {
+            storage::check_writable(path)?;
+        }
+        Ok(path.exists())
+    }
+}
+
 pub struct Saver {
     jobs: Sender<SaveJob>,
     thread: JoinHandle<()>,
@@ -69,7 +83,7 @@ impl Write for Cancellable<'_> {
 }
 
 fn save(job: &SaveJob, settings: &SaveSettings, report: &dyn Fn(Event)) -> Result<()> {
-    if let Some(library) = settings.library.as_ref().filter(|library| job.path.parent() == Some(library)) {
+    if let Some(library) = settings.library_holding(&job.path) {
         std::fs::create_dir_all(library)
             .map_err(|error| Error::from(error).during("cannot save").in_file(library.display()))?;
     }

@@ -119,15 +119,16 @@ pub(super) fn missing(name: &str, places: Places) -> Error {
         known.contains(&key) || key.len() <= LONGEST_NAME && strsim::normalized_damerau_levenshtein(&key, &known) > 0.7
     };
     let hint = text::suggestion(name, names::all().chain(files.iter().map(String::as_str)).filter(is_close));
-    let hint = hint.map_or(String::new(), |hint| format!("; {hint}"));
     if !is_file_name(name) {
+        let hint = hint.map_or(String::new(), |hint| format!("; {hint}"));
         return Error::invalid(format!("it is neither a known name nor notation such as B3/S23{hint}"));
     }
     // A name that was typed may be a guest's, who has no business with the host's paths.
     let own_folder = places.pattern_file.and(FOLDERS.get()).and_then(|folders| folders.last());
     let own_folder = own_folder.map_or("the config folder's rules/".to_owned(), |folder| folder.display().to_string());
+    let hint = hint.map_or(String::new(), |hint| format!("{hint} If not, "));
     Error::invalid(format!(
-        "{name}.rule was not found; put it beside the pattern or in {own_folder}, or name its folder with --rules{hint}"
+        "{name}.rule was not found; {hint}put it beside the pattern or in {own_folder}, or name its folder with --rules"
     ))
 }
 

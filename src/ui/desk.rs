@@ -1,5 +1,7 @@
 //! One's own board: routes each event to the popup, the browser, the editor or the player, and asks their questions.
 
+use std::sync::Arc;
+
 use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
 use ratatui::text::Span;
@@ -99,7 +101,12 @@ impl Desk {
             Event::Key(_) | Event::Pointer(_) | Event::Paste(_) => self.take_input(event, context),
             Event::Snapshot(Track::Main, snapshot) => player::receive(&mut self.player, *snapshot, context),
             Event::Snapshot(Track::Preview, _) => self.browse(event, context),
-            Event::Probed(path, is_taken) => drop(self.attempt(Intent::Write { path, is_taken }, context)),
+            Event::Probed(path, Ok(is_taken)) => drop(self.attempt(Intent::Write { path, is_taken }, context)),
+            Event::Probed(_, Err(error)) => {
+                // The prompt comes back, or a name that is typed again would be taken for commands.
+                self.attempt(Intent::Action(Action::Save), context);
+                context.complain(error.to_string());
+            }
             Event::SaveProgress(percent) => self.player.saving.set_progress(percent),
             Event::Saved(outcome) => {
                 let Player { saving, document, director, .. } = &mut self.player;
@@ -135,8 +142,8 @@ impl Desk {
     }
 
     /// Takes a copy of someone else's board.
-    pub fn copy(&mut self, opening: Opening, playing: bool, context: &mut Context) {
-        self.attempt(Intent::Open { opening: opening.into(), playing }, context);
+    pub fn copy(&mut self, scene: Arc<Scene>, context: &mut Context) {
+        self.attempt(Intent::Copy(scene), context);
         self.handle(Event::Tick, context);
     }
 
@@ -179,8 +186,7 @@ impl Desk {
         if self.is_editing() {
             return Some(Intent::Stamp(pattern));
         }
-        let opening = Opening::of(Source::Board(pattern)).into();
-        Some(Intent::Open { opening, playing: self.player.transport.is_playing() })
+        Some(Intent::Open(Opening::of(Source::Board(pattern)).into()))
     }
 
     /// Gives an event to the popup, if one is open. Says whether that was the end of it.

@@ -7,6 +7,7 @@ use super::event::{Guest, Pointer, Recovery};
 use crate::config::action::Action;
 use crate::library::Entry;
 use crate::pattern::{Overrides, Pattern};
+use crate::show::Scene;
 use crate::simulation::{Opening, Refusal};
 
 /// What came of an intent.
@@ -34,10 +35,9 @@ pub enum Intent {
     Override(Overrides),
     Play(Arc<Entry>),
     /// Opens a board that is not on the playlist.
-    Open {
-        opening: Box<Opening>,
-        playing: bool,
-    },
+    Open(Box<Opening>),
+    /// Takes a copy of someone else's show, as it stands.
+    Copy(Arc<Scene>),
     /// Puts a pattern in the editor's hand.
     Stamp(Box<Pattern>),
     Pen(u8),

@@ -10,7 +10,6 @@ use super::viewer::Viewer;
 use crate::config::action::Action;
 use crate::config::keymap::Key;
 use crate::show::Programme;
-use crate::simulation::Opening;
 
 pub struct Seat {
     /// A guest of a broadcast has none until they take a copy of the show.
@@ -108,7 +107,7 @@ impl Seat {
             Some(Action::Room) if self.is_watching && self.desk.is_some() => {
                 self.go_to_desk();
                 let key = context.key_for(Action::Recall);
-                context.tell(format!("Your board is as you left it. {key} takes a fresh copy of the show."));
+                context.tell(format!("Your copy is as you left it. {key} takes a fresh copy of the show."));
             }
             Some(Action::Room | Action::Recall) if self.viewer.is_some() => self.copy_the_show(context),
             _ => return false,
@@ -137,7 +136,7 @@ impl Seat {
         if self.is_exploring() {
             self.rejoin(context);
             let key = context.key_for(Action::Room);
-            context.tell(format!("The presenter has called everyone back. {key} returns to your board."));
+            context.tell(format!("The presenter has called everyone back. {key} returns to your copy."));
         }
     }
 
@@ -147,7 +146,7 @@ impl Seat {
         self.go_to_desk();
         let programme = Arc::new(Programme { playlist: context.library.clone(), ..Programme::default() });
         let desk = self.desk.get_or_insert_with(|| Desk::new(Player::new(programme, context)));
-        desk.copy(Opening::copy_of(&scene.snapshot), scene.playing, context);
+        desk.copy(scene, context);
         let key = context.key_for(Action::Room);
         context
             .tell(format!("This copy is yours. The presenter can see it, and may show it to everyone. {key} returns."));

@@ -68,7 +68,7 @@ impl Room {
     pub fn admit(&self, name: &str, mailbox: Mailbox) -> Result<Seat, String> {
         let mut seats = self.seats();
         if seats.closed {
-            return Err("Sorry, the demo has just ended.".to_owned());
+            return Err("Sorry, the show has just ended.".to_owned());
         }
         if seats.occupants.len() >= self.capacity {
             return Err(format!("Sorry, the room is full ({} guests). Please try again in a minute.", self.capacity));

@@ -33,7 +33,7 @@ pub fn serve(mut setup: Setup, serving: &Serving) -> Result<()> {
     }
     let venue = Venue::new(&setup, serving.broadcast, serving.authorized_keys.as_deref())?;
     let server = Server::start(venue, &serving.address, &folder)?;
-    let invitation = invitation(server.address);
+    let invitation = invitation(server.address, serving.broadcast);
     let inbox = Inbox::new();
     let mailbox = inbox.mailbox.clone();
     if !presenting {
@@ -82,13 +82,14 @@ fn present_unattended(setup: &Setup, presenter: &mut Presenter, inbox: &Inbox) -
     }
 }
 
-/// The command that a guest types.
-fn invitation(address: SocketAddr) -> String {
+/// The command that a guest types. In a broadcast, the presenter finds them by their name.
+fn invitation(address: SocketAddr, broadcast: bool) -> String {
     // Connecting a UDP socket sends nothing, and shows which of this machine's addresses leads outwards.
     let outward = || {
         UdpSocket::bind("0.0.0.0:0").and_then(|socket| socket.connect("192.0.2.1:9").and_then(|()| socket.local_addr()))
     };
     let host: Option<IpAddr> =
         if address.ip().is_unspecified() { outward().ok().map(|own| own.ip()) } else { Some(address.ip()) };
-    format!("ssh -p {} guest@{}", address.port(), host.map_or("THIS-MACHINE".to_owned(), |host| host.to_string()))
+    let user = if broadcast { "YOUR-NAME" } else { "guest" };
+    format!("ssh -p {} {user}@{}", address.port(), host.map_or("THIS-MACHINE".to_owned(), |host| host.to_string()))
 }

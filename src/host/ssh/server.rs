@@ -54,7 +54,7 @@ impl Server {
     }
 
     pub fn close(self) {
-        self.venue.room.close("The demo has ended. Thank you for coming.", CLOSING_TIME);
+        self.venue.room.close("The show has ended. Thank you for coming.", CLOSING_TIME);
         self.runtime.shutdown_background();
     }
 }

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 
 use super::details;
 use super::panes::Panes;
-use super::state::{Browser, Purpose};
+use super::state::{Browser, Purpose, cannot_be_opened};
 use super::tree::Row;
 use crate::text::{counted, grouped};
 use crate::ui::context::Context;
@@ -30,7 +30,7 @@ pub fn draw(browser: &mut Browser, context: &Context, buffer: &mut Buffer) {
     draw_shelves(browser, &panes, look, buffer);
     draw_folder(browser, padded(panes.folder), look, buffer);
     draw_list(browser, panes.list, look, buffer);
-    text::lines([Line::styled(browser.hidden_words(), look.muted())], padded(panes.hidden), buffer);
+    text::lines([Line::styled(cannot_be_opened(&browser.hidden), look.muted())], padded(panes.hidden), buffer);
     text::lines(details::lines(browser, padded(panes.details), context), padded(panes.details), buffer);
     let hints = padded(panes.hints);
     text::lines([text::fixed_hints(&keys(browser), hints.width, look)], hints, buffer);

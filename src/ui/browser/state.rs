@@ -188,13 +188,16 @@ impl Browser {
         self.pager = Some(Pager::of_notes(about, entry.rule, Some(entry), context));
     }
 
-    pub(super) fn hidden_words(&self) -> String {
-        format!("{} cannot be opened", counted(self.hidden.len() as u64, "file"))
-    }
-
     pub(super) fn show_reasons(&mut self) {
-        if !self.hidden.is_empty() {
-            self.pager = Some(Pager::of_faults(self.hidden_words(), &self.hidden));
+        // With none in this folder, the question is about those that the player skipped elsewhere.
+        let among = if self.hidden.is_empty() { &self.entries } else { &self.hidden };
+        let bad = Vec::from_iter(among.iter().filter(|entry| entry.fault().is_some()).cloned());
+        if !bad.is_empty() {
+            self.pager = Some(Pager::of_faults(cannot_be_opened(&bad), &bad));
         }
     }
+}
+
+pub fn cannot_be_opened(entries: &[Arc<Entry>]) -> String {
+    format!("{} cannot be opened", counted(entries.len() as u64, "file"))
 }

@@ -23,9 +23,9 @@ pub fn hints(player: &Player, context: &Context) -> Vec<Hint> {
     } else if player.director.runs_by_itself() {
         vec![(Action::Next, "next"), pause, quit, (Action::Previous, "prev")]
     } else if context.role == Role::Viewer {
-        vec![pause, (Action::Edit, "edit"), (Action::Browse, "patterns")]
+        vec![pause, (Action::Edit, "edit"), (Action::Browse, "browse")]
     } else {
-        vec![pause, (Action::Browse, "patterns"), quit, (Action::Tour, "tour")]
+        vec![pause, (Action::Browse, "browse"), quit, (Action::Tour, "tour")]
     };
     if player.stage.board.follow() == Follow::Off && !context.is_editing {
         hints.insert(1, (Action::Fit, "fit"));

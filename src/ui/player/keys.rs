@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::geometry::{Rect, World};
 use crate::library::Entry;
 use crate::pattern::{Overrides, Pattern};
-use crate::show::{Cue, Move, Next, talk_with_cover};
+use crate::show::{Cue, Move, Next, Scene, Tempo, talk_with_cover};
 use crate::simulation::{Change, Control, Opening, Question, Source, Stroke};
 use crate::ui::context::Context;
 use crate::ui::event::{Effect, Gesture, Guest, Pointer, Recovery};
@@ -32,7 +32,8 @@ pub fn perform(player: &mut Player, intent: Intent, context: &mut Context) -> Ou
         Intent::GoTo(destination) => go_to(player, destination),
         Intent::Override(overrides) => change_board(player, overrides, context)?,
         Intent::Play(entry) => play(player, &entry, context)?,
-        Intent::Open { opening, playing } => player.open_aside(*opening, Some(playing), context)?,
+        Intent::Open(opening) => player.open_aside(*opening, Some(player.transport.is_playing()), context)?,
+        Intent::Copy(scene) => copy(player, &scene, context)?,
         Intent::SaveAs { typed, wording } => {
             player.saving.save_as(&typed, wording, player.document.board(), context)?
         }
@@ -234,12 +235,24 @@ fn recover(player: &mut Player, recovery: Recovery, context: &mut Context) -> Ou
     Ok(())
 }
 
+/// A slide's words may say what to do with the copy, so they come with it.
+fn copy(player: &mut Player, scene: &Scene, context: &mut Context) -> Outcome {
+    player.direct(context, |director, _| {
+        let aside = director.cue_aside(Opening::copy_of(&scene.snapshot));
+        Cue { playing: Some(scene.playing), tempo: Tempo::Set(scene.speed), staging: scene.staging.clone(), ..aside }
+            .into()
+    })
+}
+
 fn show_guest(player: &mut Player, guest: &Guest, context: &mut Context) -> Outcome {
     let Some(mut snapshot) = guest.board.clone() else {
-        return Err(Error::invalid(format!("{} is watching you, and has taken no board", guest.name)).into());
+        return Err(Error::invalid(format!("{} is watching you, and has taken no copy", guest.name)).into());
     };
     Arc::make_mut(&mut snapshot.pattern.about).name = format!("{}'s board", guest.name);
-    player.open_aside(Opening::copy_of(&snapshot), Some(false), context)?;
+    let tempo = Tempo::Set(player.transport.speed);
+    player.direct(context, |director, _| {
+        Cue { playing: Some(false), tempo, ..director.cue_aside(Opening::copy_of(&snapshot)) }.into()
+    })?;
     context.effects.push(Effect::RecallGuests);
     Ok(())
 }
@@ -262,7 +275,8 @@ fn show_notes(player: &mut Player, context: &Context) {
 fn ask_where_to_save(player: &mut Player, context: &mut Context) {
     match player.saving.suggestion(&player.document, context) {
         Some(path) => {
-            player.popup = Some(Box::new(SavePrompt::new(path, &player.saving.about(&player.document))));
+            let about = player.saving.about(&player.document);
+            player.popup = Some(Box::new(SavePrompt::new(path, &about, &player.saving.wording)));
             player.transport.hold_still(&mut player.document);
         }
         None => context.tell("Guests cannot save files. Copy in the editor to put the cells on your own clipboard."),

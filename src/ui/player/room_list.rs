@@ -74,7 +74,7 @@ impl RoomList {
 }
 
 fn row(guest: &Guest, width: u16, look: &Look) -> Line<'static> {
-    let doing = if guest.board.is_some() { "own board" } else { "watching" };
+    let doing = if guest.board.is_some() { "has a copy" } else { "watching" };
     let name = text::clipped(&guest.name, usize::from(width).saturating_sub(doing.len() + 1));
     let gap = " ".repeat(usize::from(width).saturating_sub(name.width() + doing.len()));
     Line::from(vec![name.into(), Span::styled(gap + doing, look.muted())])
@@ -105,7 +105,7 @@ impl Popup for RoomList {
         boxes::fill(context.area, look.panel(), buffer);
 
         let exploring = self.guests.iter().filter(|guest| guest.board.is_some()).count();
-        let count = Line::styled(format!("{exploring} of {} have a board", grouped(self.guests.len())), look.muted());
+        let count = Line::styled(format!("{exploring} of {} have a copy", grouped(self.guests.len())), look.muted());
         text::spread(self.search.field.line("Room › ", top.width / 2, look), count, padded(top), buffer);
 
         let matches = self.matches();
@@ -120,9 +120,9 @@ impl Popup for RoomList {
         self.draw_preview(matches.get(self.search.selection.index), preview, look, buffer);
 
         let keys = [("enter", "show to everyone"), ("up/down", "choose"), ("esc", "close")];
-        let recall = format!("then {} calls everyone back", context.key_for(Action::Recall));
-        let recall = Line::styled(if foot.width >= 78 { recall } else { String::new() }, look.muted());
-        text::spread(text::fixed_hints(&keys, foot.width, look), recall, padded(foot), buffer);
+        let way_back = format!("then {} returns to your show", context.key_for(Action::Previous));
+        let way_back = Line::styled(if foot.width >= 78 { way_back } else { String::new() }, look.muted());
+        text::spread(text::fixed_hints(&keys, foot.width, look), way_back, padded(foot), buffer);
     }
 
     fn deadline(&self) -> Option<Instant> {

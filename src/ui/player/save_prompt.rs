@@ -41,12 +41,15 @@ fn caution(scene: &Scene, context: &Context) -> Option<String> {
 }
 
 impl SavePrompt {
-    pub fn new(path: String, about: &About) -> Self {
+    /// `typed` is left from a try that came to nothing.
+    pub fn new(path: String, about: &About, typed: &Wording) -> Self {
         let kept_notes = if about.description_stands_for_notes() { 0 } else { about.notes.len() };
         let description =
             if kept_notes == 0 { &about.description } else { about.description_beyond_notes().unwrap_or("") };
         let offered = [path, about.name.clone(), description.to_owned()];
-        Self { fields: offered.clone().map(Field::with), offered, focus: 0, kept_notes }
+        let [path, name, description] = offered.clone();
+        let texts = [path, typed.name.clone().unwrap_or(name), typed.description.clone().unwrap_or(description)];
+        Self { fields: texts.map(Field::with), offered, focus: 0, kept_notes }
     }
 
     fn request(&self) -> Intent {

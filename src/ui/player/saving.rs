@@ -44,7 +44,7 @@ impl UnderWay {
 pub struct Saving {
     /// What was last typed for this board, to be offered again.
     typed: Option<String>,
-    wording: Wording,
+    pub wording: Wording,
     /// The name and description that the board of one load has been given in a save, with all else about it.
     reworded: Option<(u64, Arc<About>)>,
     /// Where to save as soon as the board on screen is the one that the keys so far lead to.
@@ -133,8 +133,9 @@ impl Saving {
         is_renamed
     }
 
-    pub fn forget_typed_path(&mut self) {
+    pub fn forget_what_was_typed(&mut self) {
         self.typed = None;
+        self.wording = Wording::default();
     }
 
     /// Checks what was typed, and asks whether the file is there already.

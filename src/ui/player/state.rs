@@ -158,7 +158,7 @@ impl Player {
                 let load = Load { opening, playing, speed, hold, stop_at: stop, watch_settling };
                 self.document.open(load, context.consent)?;
                 self.loading = Loading::QuickUntil(context.now + SLOW_LOAD);
-                self.saving.forget_typed_path();
+                self.saving.forget_what_was_typed();
                 self.identify_if_shown(context);
                 self.first_screen = None;
                 if self.trails {

@@ -96,7 +96,7 @@ pub fn draw_status(
     // Each is shown only if it leaves this many columns for hints.
     for (extra, kept_for_hints) in extras(scene, view).into_iter().zip([18, 50]) {
         if figures.width() + extra.len() + kept_for_hints < width {
-            figures.push_span(Span::styled(format!("   {extra}"), context.look.muted()));
+            figures.push_span(Span::styled(format!("  {extra}"), context.look.muted()));
         }
     }
     let hints = context.hints(&chrome.hints, width.saturating_sub(figures.width() + 2));

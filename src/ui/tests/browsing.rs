@@ -54,6 +54,12 @@ fn a_folder_is_a_tree_to_walk() {
 }
 
 #[test]
+fn the_reasons_for_bad_files_can_be_had_from_a_folder_with_none() {
+    let mut rig = in_folder(5);
+    rig.press("/alpha<enter>/").lacks("cannot be opened").press("<f3>").shows("mine/junk/bad.rle");
+}
+
+#[test]
 fn bad_files_are_one_count_with_their_reasons_a_key_away() {
     let mut rig = in_folder(5);
     rig.press("/").shows("2 files cannot be opened").lacks("bad");

@@ -106,6 +106,14 @@ fn a_save_goes_to_the_users_library_and_shows_in_the_browser() {
 }
 
 #[test]
+fn a_path_that_cannot_be_written_brings_the_prompt_back_as_it_was_typed() {
+    let mut rig = blank();
+    rig.press(" s<ctrl-u>nowhere/a.rle<tab><ctrl-u>Dot<enter>").shows("no such folder").shows("nowhere/a.rle");
+    let (path, pattern) = rig.press("<ctrl-u>a.rle<enter>").saves().remove(0);
+    assert_eq!((path.to_str(), pattern.name(), pattern.population()), (Some("a.rle"), "Dot", 1));
+}
+
+#[test]
 fn a_second_drawing_is_offered_a_new_name_and_one_that_has_run_gets_a_caution() {
     let mut rig = blank();
     rig.press(" s<enter>").finish_save();
@@ -116,7 +124,7 @@ fn a_second_drawing_is_offered_a_new_name_and_one_that_has_run_gets_a_caution() 
 fn a_save_that_is_still_waiting_is_made_before_quitting() {
     let mut rig = Rig::new("Block");
     rig.press("e ").press_unanswered("+");
-    rig.app.update(Event::Probed("x.rle".into(), false), rig.now);
+    rig.app.update(Event::Probed("x.rle".into(), Ok(false)), rig.now);
     assert!(rig.press("q").has_quit());
     assert!(matches!(rig.requests[..], [Effect::Save(_), Effect::Quit]));
 }

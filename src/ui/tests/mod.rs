@@ -120,7 +120,12 @@ impl Rig {
                     Effect::Study(study) => {
                         events.push_back(Event::Studied(study.ticket.clone(), study.answer(self.allowance.options)))
                     }
-                    Effect::Probe(path) => events.push_back(Event::Probed(path.clone(), path.ends_with("taken.rle"))),
+                    Effect::Probe(path) if path.starts_with("nowhere") => {
+                        events.push_back(Event::Probed(path, Err(crate::Error::invalid("there is no such folder"))));
+                    }
+                    Effect::Probe(path) => {
+                        events.push_back(Event::Probed(path.clone(), Ok(path.ends_with("taken.rle"))))
+                    }
                     request => self.requests.push(request),
                 }
             }

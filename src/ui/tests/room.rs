@@ -74,6 +74,14 @@ fn a_viewer_takes_a_copy_and_loses_no_work_by_returning() {
 }
 
 #[test]
+fn a_copy_keeps_the_slides_words_and_speed() {
+    let slide = "[[slide]]\ncells = 'OOO'\ntitle = 'Your turn'\ncaption = 'Add one cell'\nspeed = 2";
+    let programme = Programme { talk: Some(super::talks::talk(slide)), ..Programme::default() }.into();
+    let mut presenter = presenter(Setup { programme, ..setup("Block") }, 1);
+    viewer().watch(&mut presenter).press("o").wait(10.0).shows("Your turn").shows("Add one cell").shows("2 gen/s");
+}
+
+#[test]
 fn a_viewer_who_left_an_editor_open_sees_what_the_others_see() {
     let mut presenter = presenter(tour(&["Block", "Toad"]), 1);
     let mut viewer = viewer();
@@ -95,7 +103,7 @@ fn the_presenter_finds_a_guest_by_name_and_shows_their_board() {
     assert_snapshot!(presenter.screen_in_colour());
     presenter
         .press("oth<enter>")
-        .shows("has taken no board")
+        .shows("has taken no copy")
         .press("<ctrl-u>ZO<enter>")
         .shows("zoë's board")
         .shows("Gen 1   Pop 56");

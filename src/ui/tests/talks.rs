@@ -44,7 +44,7 @@ paused = true
 card = true
 "#;
 
-fn talk(source: &str) -> Arc<Talk> {
+pub fn talk(source: &str) -> Arc<Talk> {
     parse_talk(source, None, &Library::built_in(), ReadOptions::default()).unwrap().into()
 }
 
