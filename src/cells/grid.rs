@@ -41,7 +41,8 @@ impl Grid {
             for (bit, plane) in tile.iter().enumerate() {
                 for (y, &row) in plane.iter().enumerate().filter(|(_, row)| **row != 0) {
                     let line = grid.line_mut((top + y as i128) as usize, bit);
-                    let (first, spread) = (left >> 6, u128::from(row) << (left & 63));
+                    let first = left >> 6;
+                    let spread = u128::from(row) << (left & 63);
                     for (index, bits) in [(first, spread as u64), (first + 1, (spread >> 64) as u64)] {
                         if bits != 0 {
                             line[index as usize] |= bits;
@@ -159,8 +160,11 @@ impl Grid {
             }
             sum.into()
         }
-        let (mut occupied, mut columns) = (vec![0; self.line_words], vec![0u64; self.line_words]);
-        let (mut population, mut bit_counts, mut rows) = (0, [0; 2], None);
+        let mut occupied = vec![0; self.line_words];
+        let mut columns = vec![0u64; self.line_words];
+        let mut population = 0;
+        let mut bit_counts = [0; 2];
+        let mut rows = None;
         for y in 0..self.height() {
             occupied.fill(0);
             for bit in 0..self.planes {

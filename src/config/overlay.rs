@@ -67,7 +67,8 @@ pub fn with_file(source: &str) -> Result<(Config, String)> {
         for setting in &settings {
             set(&mut merged, setting).map_err(|cause| Error::invalid(cause).at_line(setting.line))?;
             if let Some(Err(cause)) = check_each.then(|| check(&merged.to_string())) {
-                let (key, value) = (setting.path.join("."), setting.value.to_string());
+                let key = setting.path.join(".");
+                let value = setting.value.to_string();
                 return Err(Error::invalid(format!("{key} cannot be {}: {cause}", value.trim())).at_line(setting.line));
             }
         }
@@ -107,7 +108,8 @@ fn flatten(
         if let Some(inner) = item.as_table_like() {
             if inner.is_empty() && above == ["themes"] {
                 // A theme that changes nothing is still a theme.
-                let (path, value) = ([&path[..], &["ages".to_owned()]].concat(), Array::new().into());
+                let path = [&path[..], &["ages".to_owned()]].concat();
+                let value = Array::new().into();
                 settings.extend(defaults()["themes"].get(name).is_none().then_some(Setting { path, value, line: 0 }));
             }
             flatten(inner, &path, line_of, settings);

@@ -81,7 +81,8 @@ impl Reader {
         if !(1..=HIGHEST_LEVEL).contains(&level) || quadrants.iter().any(|&number| number < 0) {
             return Err(malformed());
         }
-        let (level, quadrants) = (level as u32, quadrants.map(|number| usize::try_from(number).unwrap_or(usize::MAX)));
+        let level = level as u32;
+        let quadrants = quadrants.map(|number| usize::try_from(number).unwrap_or(usize::MAX));
         if level == 1 {
             let [a, b, c, d] = quadrants.map(|state| self.spec.state(state));
             return Ok((level, Node::States([a?, b?, c?, d?])));
@@ -137,7 +138,8 @@ impl Reader {
             self.store.check_on_plane(root)?;
             return Ok(Tree { store: self.store, root }.into());
         }
-        let (mut cells, half) = (Vec::new(), 1 << (level - 1));
+        let mut cells = Vec::new();
+        let half = 1 << (level - 1);
         self.paint(level, node, (0, 0), &mut |x, y, state| {
             cells.push((Point::new(x as i64 - half, y as i64 + 1 - half), state))
         });
@@ -148,7 +150,9 @@ impl Reader {
 }
 
 fn read_picture(text: &[u8]) -> Option<u64> {
-    let (mut bits, mut x, mut y) = (0, 0, 0);
+    let mut bits = 0;
+    let mut x = 0;
+    let mut y = 0;
     for byte in text {
         match byte {
             b'$' => (x, y) = (0, y + 1),

@@ -99,12 +99,15 @@ impl Boards {
     fn add_row<const CHANNELS: usize>(&mut self, y: usize, row: &[u8]) {
         let mut inexact = false;
         for (index, pixels) in row.as_chunks::<CHANNELS>().0.chunks(64).enumerate() {
-            let (mut species, mut greys) = ([0; 64], [0; 64]);
+            let mut species = [0; 64];
+            let mut greys = [0; 64];
             for (x, pixel) in pixels.iter().enumerate() {
                 let [r, g, b] = if CHANNELS < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
                 let alpha = if CHANNELS.is_multiple_of(2) { pixel[CHANNELS - 1] } else { 255 };
-                let (most, least) = (r.max(g).max(b), r.min(g).min(b));
-                let (opaque, colourful) = (alpha >= 128, most - least >= LEAST_COLOUR);
+                let most = r.max(g).max(b);
+                let least = r.min(g).min(b);
+                let opaque = alpha >= 128;
+                let colourful = most - least >= LEAST_COLOUR;
                 let dominant = 1 + u8::from(r != most) + u8::from((r != most) & (g != most));
                 species[x] = dominant * u8::from(opaque & colourful);
                 greys[x] = self.grey_states[usize::from(g)] * u8::from(opaque);

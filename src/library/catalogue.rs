@@ -86,7 +86,8 @@ impl Library {
 
     /// The categories in order of first appearance, each with its number of entries.
     pub(crate) fn categories(&self) -> Vec<(&str, usize)> {
-        let (mut places, mut categories) = (rustc_hash::FxHashMap::default(), Vec::new());
+        let mut places = rustc_hash::FxHashMap::default();
+        let mut categories = Vec::new();
         for category in self.entries.iter().map(|entry| entry.category()) {
             let place = *places.entry(category).or_insert(categories.len());
             categories.resize(places.len(), (category, 0));

@@ -142,7 +142,8 @@ fn nearest_indexed(rgb: [u8; 3]) -> u8 {
 
 /// By hue, so that species stay apart; and from the first eight, which are all that the Linux console has behind text.
 fn nearest_basic(rgb: [u8; 3]) -> Color {
-    let (most, least) = (rgb.into_iter().max().unwrap_or(0), rgb.into_iter().min().unwrap_or(0));
+    let most = rgb.into_iter().max().unwrap_or(0);
+    let least = rgb.into_iter().min().unwrap_or(0);
     if most - least < 56 {
         return [Color::Black, Color::DarkGray, Color::Gray, Color::White][usize::from(most) / 64];
     }

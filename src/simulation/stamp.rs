@@ -92,7 +92,8 @@ impl Stamp {
 
     /// Where its cells would go, and as what. One that has only live cells takes the state of the pen.
     pub fn placed(&self, at: Point, board: &Pattern, pen: u8) -> impl Iterator<Item = (Point, u8)> {
-        let (rule, world) = (board.rule, board.world);
+        let rule = board.rule;
+        let world = board.world;
         self.cells.iter().filter_map(move |&(offset, state)| {
             let state = if self.rule.states() == 2 { pen } else { rule.adopt(self.rule, state) };
             let point = world.locate(at.offset(offset.x, offset.y))?;

@@ -141,7 +141,8 @@ impl Decoder {
         let text = self.paste.as_mut()?;
         if byte == 0x03 {
             // Ctrl-C must work even if the end of the paste was lost.
-            (self.paste, self.pending) = (None, Vec::new());
+            self.paste = None;
+            self.pending = Vec::new();
             return interpret(&[byte]);
         }
         if byte == ESCAPE || !PASTE_END.starts_with(&self.pending) {

@@ -186,8 +186,12 @@ mod tests {
         sparingly: bool,
     ) -> (usize, Duration) {
         let start = Instant::now();
-        let (mut pacer, mut replies, mut link_free) = (Pacer::new(start), VecDeque::new(), start);
-        let (mut sent, mut slowest, mut wanted) = (0, Duration::ZERO, start);
+        let mut pacer = Pacer::new(start);
+        let mut replies = VecDeque::new();
+        let mut link_free = start;
+        let mut sent = 0;
+        let mut slowest = Duration::ZERO;
+        let mut wanted = start;
         for now in (0..10_000).map(|ms| start + Duration::from_millis(ms)) {
             while let Some((_, query)) = replies.pop_front_if(|(due, _)| *due <= now) {
                 pacer.answered(query, now);
@@ -202,7 +206,9 @@ mod tests {
                 let query =
                     [(b"6n", Query::Cursor), (b"5n", Query::Status)].into_iter().find(|query| frame.ends_with(query.0));
                 replies.extend(query.filter(|_| answers(sent)).map(|query| (arrival, query.1)));
-                (sent, slowest, wanted) = (sent + 1, slowest.max(arrival - now), now + Duration::from_millis(33));
+                sent = sent + 1;
+                slowest = slowest.max(arrival - now);
+                wanted = now + Duration::from_millis(33);
             }
         }
         (sent, slowest)

@@ -37,7 +37,8 @@ pub fn play(programme: &Programme, config: &Config, speed: Option<f64>, out: &mu
 
 fn play_one(run: Run, speed: Option<f64>, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{} ({}, {})", run.pattern.name(), run.pattern.rule.label(), run.pattern.world)?;
-    let (start, mut viewport) = (Instant::now(), Viewport::default());
+    let start = Instant::now();
+    let mut viewport = Viewport::default();
     run.for_each(|generation, pattern| {
         if generation == 0 || generation.is_multiple_of(STRETCH) && generation < run.generations {
             let area = Run { pattern: &pattern, generations: STRETCH.min(run.generations - generation), ..run }

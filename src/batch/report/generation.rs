@@ -63,7 +63,9 @@ fn behaviour(behaviour: Behaviour) -> Value {
         Behaviour::Unknown => "unknown",
     };
     let cycle = behaviour.cycle();
-    let (period, dx, dy) = (cycle.map(|cycle| cycle.0), cycle.map(|cycle| cycle.1), cycle.map(|cycle| cycle.2));
+    let period = cycle.map(|cycle| cycle.0);
+    let dx = cycle.map(|cycle| cycle.1);
+    let dy = cycle.map(|cycle| cycle.2);
     json!({ "kind": kind, "period": period, "dx": dx, "dy": dy, "since": behaviour.since() })
 }
 

@@ -17,7 +17,8 @@ pub fn write(library: &Library, as_json: bool, options: ReadOptions, out: &mut d
     let mut objects = Vec::new();
     for entry in &library.entries {
         let Ok(pattern) = entry.load(options).map_err(|error| warn(format_args!("skipped {error}"))) else { continue };
-        let (about, rule) = (&pattern.about, pattern.rule.to_string());
+        let about = &pattern.about;
+        let rule = pattern.rule.to_string();
         let object = json!({
             "name": entry.name(), "category": entry.category(), "rule": rule, "world": generation::world(pattern.world),
             "description": about.description, "discoverer": about.discoverer, "year": about.year,

@@ -45,7 +45,8 @@ impl Store {
         let mut seen = rustc_hash::FxHashSet::default();
         let mut pending: Vec<_> = if root.level == 64 { self.of_root(root).collect() } else { Vec::new() };
         while let Some(node) = pending.pop() {
-            let (cells, Point { x, y }) = (Lattice { shift: node.level }.cells_of(node.square), node.square);
+            let cells = Lattice { shift: node.level }.cells_of(node.square);
+            let Point { x, y } = node.square;
             let on_rim = |low, high| !inside.encloses(Rect { min: Point::new(low, 0), max: Point::new(high, 0) });
             let rim = (on_rim(cells.min.x, cells.max.x).then_some(x), on_rim(cells.min.y, cells.max.y).then_some(y));
             if rim == (None, None) || !seen.insert((node.id, node.level, rim)) {

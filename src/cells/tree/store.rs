@@ -60,7 +60,8 @@ pub struct Tree {
 
 impl Store {
     pub fn new(planes: usize) -> Self {
-        let (leaves, branches) = (vec![EMPTY_PLANE; planes], vec![Branch::default()]);
+        let leaves = vec![EMPTY_PLANE; planes];
+        let branches = vec![Branch::default()];
         Self { planes, leaves, leaf_index: Index::new(), branches, branch_index: Index::new() }
     }
 

@@ -129,7 +129,9 @@ impl<const P: usize> Circuit<P> for Table {
     #[inline(always)]
     fn next<W: Word>(&self, isa: W::Isa, rows: [[W; 2]; 3], cells: [W; P]) -> [W; P] {
         let [odd, a, b, c] = total(rows);
-        let (two, four, eight) = (a ^ b, gate!(a, b, c => a & b ^ c), gate!(a, b, c => a & b & c));
+        let two = a ^ b;
+        let four = gate!(a, b, c => a & b ^ c);
+        let eight = gate!(a, b, c => a & b & c);
         let below_four = flip(self.entry(isa, cells[0], odd, 0), two, self.entry(isa, cells[0], odd, 2));
         let from_four = flip(self.entry(isa, cells[0], odd, 4), two, self.entry(isa, cells[0], odd, 6));
         let lives = flip(flip(below_four, four, from_four), eight, self.entry(isa, cells[0], odd, 8));
@@ -137,7 +139,9 @@ impl<const P: usize> Circuit<P> for Table {
             return [lives; P];
         }
         let lives = lives & !dying(cells);
-        let (mut next, mut carry, mut unexpired) = (cells, cells[0] | dying(cells), W::splat(isa, 0));
+        let mut next = cells;
+        let mut carry = cells[0] | dying(cells);
+        let mut unexpired = W::splat(isa, 0);
         for bit in 0..P {
             (next[bit], carry) = (cells[bit] ^ carry, cells[bit] & carry);
             unexpired = unexpired | next[bit] ^ W::splat(isa, self.expired[bit]);

@@ -101,7 +101,8 @@ impl Decoder {
             }
             _ => Plain::default(),
         });
-        let (builder, buffer) = (TileBuilder::new(spec.rule.planes(), memory), [0; _]);
+        let builder = TileBuilder::new(spec.rule.planes(), memory);
+        let buffer = [0; _];
         Self {
             alphabet,
             plain,
@@ -130,7 +131,9 @@ impl Decoder {
     /// Takes as many bytes as are digits and short runs, and says how many. In a soup no branch on them could be
     /// predicted, so each one fills a whole short run, of which only the true length is kept.
     fn take_short_runs(&mut self, bytes: &[u8]) -> usize {
-        let (mut count, mut buffered, mut taken) = (self.count, self.buffered, 0);
+        let mut count = self.count;
+        let mut buffered = self.buffered;
+        let mut taken = 0;
         for &byte in bytes {
             let plain = self.plain[usize::from(byte)];
             if !plain.is_plain || count > SHORT_RUN as u64 || buffered >= BUFFER {
@@ -141,12 +144,14 @@ impl Decoder {
             count = count * u64::from(plain.times) + u64::from(plain.plus);
             taken += 1;
         }
-        (self.count, self.buffered) = (count, buffered);
+        self.count = count;
+        self.buffered = buffered;
         taken
     }
 
     fn flush(&mut self) -> Result<()> {
-        let (start, length) = (self.cursor, std::mem::take(&mut self.buffered));
+        let start = self.cursor;
+        let length = std::mem::take(&mut self.buffered);
         self.cursor.x = advance(start.x, length as u64, PLANE_REACH + 1)?;
         self.builder.add_states(start, &self.buffer[..length])
     }
@@ -161,7 +166,8 @@ impl Decoder {
             Symbol::State(letter) if self.prefix == 0 || letter > 0 => {
                 self.flush()?;
                 let state = self.spec.state(std::mem::take(&mut self.prefix) * LETTERS + usize::from(letter))?;
-                let (start, length) = (self.cursor, std::mem::take(&mut self.count).max(1));
+                let start = self.cursor;
+                let length = std::mem::take(&mut self.count).max(1);
                 self.cursor.x = advance(start.x, length, PLANE_REACH + 1)?;
                 if state != 0 {
                     self.builder.add_run(start, length, state)?;

@@ -51,7 +51,8 @@ impl Tty {
         let _console = super::windows_console::VirtualTerminal::enable()?;
         enable_raw_mode()?;
         let panics = Arc::new(Mutex::new(Some(String::new())));
-        let (held, usual_hook) = (panics.clone(), std::panic::take_hook());
+        let held = panics.clone();
+        let usual_hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| match held.lock().as_mut() {
             Some(held) => held.push_str(&format!("rglife {panic}\n")),
             None => usual_hook(panic),

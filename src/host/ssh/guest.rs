@@ -78,7 +78,8 @@ impl Guest {
             last_words.extend(format!("{words}\r\n").bytes());
         }
 
-        let (connection, id) = (self.channel.connection.clone(), self.channel.id);
+        let connection = self.channel.connection.clone();
+        let id = self.channel.id;
         let goodbye = async {
             connection.data(id, last_words).await.map_err(drop)?;
             connection.exit_status_request(id, status).await?;

@@ -21,7 +21,8 @@ type Packer = fn(&[u8], &[u8; 256], &mut Vec<u8>);
 /// Shows an image at the cursor, through the holes in `text`. `turn` picks its id.
 pub fn write(image: &Image, text: &Buffer, turn: bool, out: &mut Vec<u8>) {
     let payload = base64::engine::general_purpose::STANDARD.encode(png_of(image, text));
-    let (id, other) = (IDS[usize::from(turn)], IDS[usize::from(!turn)]);
+    let id = IDS[usize::from(turn)];
+    let other = IDS[usize::from(!turn)];
     let (columns, rows) = (image.area.width, image.area.height);
     let count = payload.len().div_ceil(CHUNK);
     for (index, chunk) in payload.as_bytes().chunks(CHUNK).enumerate() {

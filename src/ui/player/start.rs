@@ -44,7 +44,8 @@ fn greet(programme: &Programme, context: &mut Context) {
     let (good, bad): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.fault().is_none());
     let mut sentences = Vec::new();
     if !programme.tour && good.len() > 1 {
-        let (next, browse) = (context.key_for(Action::Next), context.key_for(Action::Browse));
+        let next = context.key_for(Action::Next);
+        let browse = context.key_for(Action::Browse);
         sentences.push(format!("{} patterns: {next} for the next, {browse} to browse them", grouped(good.len())));
     }
     sentences.extend(skipping(&bad, context));

@@ -49,7 +49,9 @@ fn title(scene: &Scene, width: usize, context: &Context) -> Line<'static> {
     let pattern = &scene.snapshot.pattern;
     let unsaved = if scene.unsaved { "*" } else { "" };
     let name = text::clipped(scene.staging.title.as_deref().unwrap_or(pattern.name()), width) + unsaved;
-    let (label, rule, world) = (pattern.rule.label(), pattern.rule.to_string(), pattern.world.to_string());
+    let label = pattern.rule.label();
+    let rule = pattern.rule.to_string();
+    let world = pattern.world.to_string();
     let (label, rule, world) = (label.as_str(), rule.as_str(), world.as_str());
     let short = pattern.rule.name().unwrap_or(rule);
     let choices: &[&[&str]] = match scene.progress.as_ref().and_then(|progress| progress.part.as_deref()) {
