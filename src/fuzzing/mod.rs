@@ -14,6 +14,7 @@ pub use talks::talks;
 
 use std::time::{Duration, Instant};
 
+use crate::analysis::{is_apgcode, open_apgcode};
 use crate::config::{Config, overlay};
 use crate::format::{self, Format, ReadOptions};
 use crate::terminal::Decoder;
@@ -71,11 +72,11 @@ pub fn apgcodes(bytes: &[u8]) {
     let word = text::decode(bytes);
     // Opening a code runs it for its claimed period. A long one that can be counted would only test the engine, slowly.
     let claim: String = word.chars().take_while(|&letter| letter != '_').filter(char::is_ascii_digit).collect();
-    if claim.parse::<u64>().is_ok_and(|period| period > 30) {
+    if !is_apgcode(&word) || claim.parse::<u64>().is_ok_and(|period| period > 30) {
         return;
     }
     for rule in ["B3/S23", "RGB", "B2/S345/C4"].map(|rule| rule.parse::<crate::Rule>().expect("the rules are valid")) {
-        if let (true, Ok(pattern)) = (crate::analysis::is_apgcode(&word), crate::analysis::open_apgcode(&word, rule)) {
+        if let Ok(pattern) = open_apgcode(&word, rule) {
             assert!(!pattern.name().contains(char::is_control));
             pattern.for_each_cell(|_, state| assert!(usize::from(state) < rule.states())).expect("it is small");
         }
