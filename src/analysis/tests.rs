@@ -168,7 +168,13 @@ fn objects_lie_across_the_edges_of_a_world() {
 
 #[test]
 fn guns_and_puffers_are_told_apart() {
-    for (name, kind, period) in [("Glider Gun", Grower::Gun, 30), ("Space Rake", Grower::Puffer, 20)] {
+    for (name, kind, period) in [
+        ("Glider Gun", Grower::Gun, 30),
+        ("Space Rake", Grower::Puffer, 20),
+        ("Bricklayer", Grower::Puffer, 24),
+        ("Beekeeper", Grower::Puffer, 12),
+        ("Smokestack", Grower::Puffer, 192),
+    ] {
         assert_eq!(identity(&built_in(name)).growth, Some(Growth { kind, period }));
     }
     assert_eq!(identity(&built_in("R-pentomino")).growth, None);

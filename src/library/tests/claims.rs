@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
 
 use super::shapes::{Shape, after, cells, clusters, count_of, is_a, named, patterns};
-use crate::{Behaviour, Pattern, Point, Rule, Universe, text};
+use crate::{Behaviour, Pattern, Point, Rule, Universe, World, text};
 
 #[test]
 fn every_entry_is_complete_and_has_names_of_its_own() {
@@ -187,14 +187,24 @@ fn each_predator_eats_all_of_its_prey() {
     }
 }
 
+fn population_in_one_colour(name: &str, generation: u64) -> u128 {
+    let in_one_colour = cells(&named(name)).into_iter().map(|(x, y)| (Point { x, y }, 1));
+    let mut plain = Universe::new(&Pattern::from_cells(Rule::LIFE, World::Plane, in_one_colour).unwrap()).unwrap();
+    plain.advance(generation).unwrap();
+    plain.pattern().population()
+}
+
 #[test]
 fn the_big_bang_needs_its_three_colours() {
-    let seed = named("Big Bang");
-    let in_one_colour = cells(&seed).into_iter().map(|(x, y)| (Point { x, y }, 1));
-    let mut plain = Universe::new(&Pattern::from_cells(Rule::LIFE, seed.world(), in_one_colour).unwrap()).unwrap();
-    plain.advance(300).unwrap();
-    assert!(plain.pattern().population() < 100);
+    assert!(population_in_one_colour("Big Bang", 300) < 100);
     assert!(after("Big Bang", 300).species().unwrap().iter().all(|&cells| cells > 1000));
+}
+
+#[test]
+fn the_rgb_puffers_need_their_two_colours() {
+    for name in ["Bricklayer", "Beekeeper", "Smokestack"] {
+        assert_eq!(population_in_one_colour(name, 1920), population_in_one_colour(name, 3840), "{name}");
+    }
 }
 
 /// The generations before 100 at which an electron's head is on a cell.
