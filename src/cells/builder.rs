@@ -72,9 +72,9 @@ impl TileBuilder {
             for (bit, plane) in self.tile_mut(key)?.iter_mut().enumerate() {
                 plane[y] |= mask * u32::from(state >> bit & 1);
             }
-            key.x = key.x + 1;
+            key.x += 1;
             x = 0;
-            rest = rest - here;
+            rest -= here;
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl TileBuilder {
             if row != [0; TILE_SIDE] {
                 self.tile_mut(key)?.iter_mut().enumerate().for_each(|(bit, plane)| plane[y] |= tile::pack(&row, bit));
             }
-            key.x = key.x + 1;
+            key.x += 1;
             x = 0;
             states = rest;
         }

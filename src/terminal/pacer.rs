@@ -206,7 +206,7 @@ mod tests {
                 let query =
                     [(b"6n", Query::Cursor), (b"5n", Query::Status)].into_iter().find(|query| frame.ends_with(query.0));
                 replies.extend(query.filter(|_| answers(sent)).map(|query| (arrival, query.1)));
-                sent = sent + 1;
+                sent += 1;
                 slowest = slowest.max(arrival - now);
                 wanted = now + Duration::from_millis(33);
             }

@@ -94,6 +94,18 @@ impl Word for u64 {
     }
 }
 
+/// The compiler spills vectors wherever the stack happens to lie, and across cache lines that costs up to half as
+/// much time again. One aligned value makes it align the whole frame.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct CacheLine {
+        _byte: u8,
+    }
+    std::hint::black_box(&mut CacheLine { _byte: 0 });
+}
+
 macro_rules! vector_word {
     ($vector:ident, $isa:ident, $lanes:literal $(, $special:item)*) => {
         impl Word for fearless_simd::$vector<fearless_simd::$isa> {
@@ -102,7 +114,13 @@ macro_rules! vector_word {
 
             #[inline(always)]
             fn enable<R>(isa: Self::Isa, work: impl FnOnce() -> R) -> R {
-                isa.vectorize(work)
+                isa.vectorize(
+                    #[inline(always)]
+                    || {
+                        align_stack();
+                        work()
+                    },
+                )
             }
             #[inline(always)]
             fn splat(isa: Self::Isa, lane: u64) -> Self {
