@@ -18,6 +18,7 @@ const CAP: usize = 256 << 20;
 /// What an entry costs, however small it is.
 const OVERHEAD: usize = 512;
 /// The most bytes that a guest may add in one visit.
+#[cfg(any(test, feature = "ssh"))]
 const GUEST_RATION: usize = 4 << 20;
 /// No guest may fill a pool past this, so that however often they come back, the rest is the owner's.
 const GUEST_CAP: usize = CAP / 4;
